@@ -1,0 +1,68 @@
+// Sums run in T over short blocks and in f64 across them, so rounding does not grow with length.
+import { bytes, get, loadUpTo, maxLane, mulAdd, sumLanes } from '../wasm/simd';
+import { Length, Ptr } from '../wasm/types';
+
+const BLOCK_BYTES: usize = 4096;
+
+/** Σ x[i]·y[i] */
+export function dot<T>(x: Ptr<T>, y: Ptr<T>, length: Length): f64 {
+  const end = bytes<T>(length);
+  let total: f64 = 0;
+  let at: usize = 0;
+  while (at < end) {
+    const stop = min(at + BLOCK_BYTES, end);
+    let a = i32x4.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    for (; at + 64 <= stop; at += 64) {
+      a = mulAdd<T>(v128.load(x + at), v128.load(y + at), a);
+      b = mulAdd<T>(v128.load(x + at, 16), v128.load(y + at, 16), b);
+      c = mulAdd<T>(v128.load(x + at, 32), v128.load(y + at, 32), c);
+      d = mulAdd<T>(v128.load(x + at, 48), v128.load(y + at, 48), d);
+    }
+    for (; at < stop; at += 16)
+      a = mulAdd<T>(loadUpTo(x + at, end - at), loadUpTo(y + at, end - at), a);
+    total += <f64>sumLanes<T>(v128.add<T>(v128.add<T>(a, b), v128.add<T>(c, d)));
+  }
+  return total;
+}
+
+/** Σ x[i] */
+export function sum<T>(x: Ptr<T>, length: Length): f64 {
+  const end = bytes<T>(length);
+  let total: f64 = 0;
+  let at: usize = 0;
+  while (at < end) {
+    const stop = min(at + BLOCK_BYTES / 4, end);
+    let partial = i32x4.splat(0);
+    for (; at < stop; at += 16) partial = v128.add<T>(partial, loadUpTo(x + at, end - at));
+    total += <f64>sumLanes<T>(partial);
+  }
+  return total;
+}
+
+/** max |x[i]| of finite values; 0 for no values. */
+export function maxAbs<T>(x: Ptr<T>, length: Length): T {
+  const end = bytes<T>(length);
+  let most = i32x4.splat(0);
+  for (let at: usize = 0; at < end; at += 16) {
+    most = v128.pmax<T>(most, v128.abs<T>(loadUpTo(x + at, end - at)));
+  }
+  return maxLane<T>(most);
+}
+
+/** The index of the first NaN or infinity, or -1. */
+export function findNonFinite<T>(x: Ptr<T>, length: Length): i32 {
+  const end = bytes<T>(length);
+  // v − v is +0, all bits clear, exactly when v is finite.
+  let seen = i32x4.splat(0);
+  for (let at: usize = 0; at < end; at += 16) {
+    const value = loadUpTo(x + at, end - at);
+    seen = v128.or(seen, v128.sub<T>(value, value));
+  }
+  if (!v128.any_true(seen)) return -1;
+  let index = 0;
+  while (isFinite<T>(get<T>(x, index))) index++;
+  return index;
+}

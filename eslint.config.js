@@ -1,0 +1,69 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+// A folder of src/ may import only from earlier rows. Folders that share a row stay apart.
+const LAYERS = [
+  ['core'],
+  ['wasm'],
+  ['linalg'],
+  ['transforms'],
+  ['operators'],
+  ['solvers'],
+  ['camera'],
+  ['imaging'],
+  ['video', 'tracking', 'classification', 'adaptive', 'analysis'],
+  ['io'],
+  ['workers'],
+  ['cli'],
+];
+
+const layerRules = LAYERS.flatMap((row, level) =>
+  row.map((folder) => {
+    const later = LAYERS.slice(level)
+      .flat()
+      .filter((other) => other !== folder);
+    const patterns = [
+      {
+        regex: `^(\\.\\./)+(${later.join('|')})/`,
+        message: `${folder}/ may import only from earlier layers.`,
+      },
+      { regex: '^node:', message: 'Only cli/ may depend on Node.' },
+    ];
+    return {
+      files: [`src/${folder}/**`],
+      rules:
+        folder === 'cli'
+          ? {}
+          : { 'no-restricted-imports': ['error', { patterns }], 'no-console': 'error' },
+    };
+  }),
+);
+
+// TypeScript's parser rejects a decorator on a function, so AssemblyScript is linted without them.
+const withoutInline = {
+  preprocess: (text) => [text.replaceAll('@inline', '       ')],
+  postprocess: (messages) => messages.flat(),
+};
+
+export default defineConfig(
+  { ignores: ['build', 'dist', 'out', 'src/wasm/generated', 'bench/peers/.env'] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  {
+    files: ['**/*.js'],
+    languageOptions: {
+      globals: { console: 'readonly', performance: 'readonly', process: 'readonly' },
+    },
+  },
+  {
+    files: ['src/**'],
+    extends: [typescript.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  { files: ['assembly/**/*.ts'], processor: withoutInline },
+  layerRules,
+);

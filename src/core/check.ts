@@ -1,0 +1,84 @@
+// Checks on single arguments. Each returns the value that it was given, with a narrower type.
+import { ArgumentRangeError, ArgumentTypeError, describe } from './errors.js';
+import { typeName } from './types.js';
+
+/** `min` and `max` are allowed values; `above` and `below` are not. */
+export interface Bounds {
+  min?: number;
+  max?: number;
+  above?: number;
+  below?: number;
+}
+
+function describeBounds({ min, max, above, below }: Bounds): string {
+  const parts = Object.entries({ 'at least': min, above, 'at most': max, below })
+    .filter(([, bound]) => bound !== undefined)
+    .map(([words, bound]) => `${words} ${String(bound)}`);
+  return parts.length === 0 ? '' : ` that is ${parts.join(' and ')}`;
+}
+
+function checkBounded(
+  name: string,
+  value: unknown,
+  bounds: Bounds,
+  noun: string,
+  valid: boolean,
+): number {
+  const { min = -Infinity, max = Infinity, above = -Infinity, below = Infinity } = bounds;
+  const isNumber = typeof value === 'number';
+  if (isNumber && valid && value >= min && value <= max && value > above && value < below)
+    return value;
+  const Failure = isNumber ? ArgumentRangeError : ArgumentTypeError;
+  throw new Failure(name, noun + describeBounds(bounds), describe(value));
+}
+
+export function checkNumber(name: string, value: unknown, bounds: Bounds = {}): number {
+  return checkBounded(name, value, bounds, 'a finite number', Number.isFinite(value));
+}
+
+export function checkInteger(name: string, value: unknown, bounds: Bounds = {}): number {
+  return checkBounded(name, value, bounds, 'an integer', Number.isSafeInteger(value));
+}
+
+export function checkBoolean(name: string, value: unknown): boolean {
+  if (typeof value !== 'boolean')
+    throw new ArgumentTypeError(name, 'true or false', describe(value));
+  return value;
+}
+
+export function checkFunction<Value>(name: string, value: Value): Value {
+  if (typeof value !== 'function') throw new ArgumentTypeError(name, 'a function', describe(value));
+  return value;
+}
+
+export function checkChoice<Choice extends string | number>(
+  name: string,
+  value: unknown,
+  choices: readonly Choice[],
+): Choice {
+  if (choices.includes(value as Choice)) return value as Choice;
+  throw new ArgumentRangeError(name, `one of ${choices.map(describe).join(', ')}`, describe(value));
+}
+
+export function checkObject<Value>(
+  name: string,
+  value: Value,
+  expected = 'an object',
+): Value & object {
+  if (typeName(value) !== 'Object') throw new ArgumentTypeError(name, expected, describe(value));
+  return value as Value & object;
+}
+
+/** Refuses options that are not `known`, since a misspelt one would silently do nothing. */
+export function checkOptions<Options extends object>(
+  options: Options,
+  known: readonly (keyof Options & string)[],
+  name = 'options',
+): Options {
+  for (const [key, value] of Object.entries(checkObject(name, options))) {
+    if (value !== undefined && !(known as readonly string[]).includes(key)) {
+      throw new ArgumentTypeError(name, `only ${known.join(', ')}`, describe(key));
+    }
+  }
+  return options;
+}

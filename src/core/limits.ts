@@ -1,0 +1,16 @@
+import { LimitError } from './errors.js';
+
+/** The largest inputs that are accepted. docs/limits.md explains them. */
+export const LIMITS = {
+  /** Pixels in one plane of a picture. */
+  pixels: 2 ** 25,
+  /** Values in any one array: a picture with all its channels, a matrix, a signal. */
+  values: 2 ** 28 - 2 ** 10,
+  /** Bytes in any one block of WASM memory. */
+  blockBytes: 2 ** 30 - 2 ** 12,
+} as const;
+
+/** Refuses a size before anything of that size is allocated. */
+export function checkLimit(name: string, size: number, limit: number, unit: string): void {
+  if (size > limit) throw new LimitError(name, `at most ${limit} ${unit}`, String(size));
+}

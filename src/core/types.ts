@@ -1,0 +1,52 @@
+export type FloatArray = Float32Array | Float64Array;
+
+/** Numbers as a user may bring them: a plain array or any typed array. */
+export type Numbers =
+  | readonly number[]
+  | FloatArray
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Int16Array
+  | Uint16Array
+  | Int32Array
+  | Uint32Array;
+
+export type Precision = 'f32' | 'f64';
+
+/** What a computation on `Input` returns: Float32Array for Float32Array, else Float64Array. */
+export type FloatsFor<Input> = Input extends Float32Array ? Float32Array : Float64Array;
+
+/** A picture: rows from the top, and each channel as a whole plane after the one before. */
+export interface Raster<Data = Float32Array> {
+  width: number;
+  height: number;
+  /** 1 if left out. */
+  channels?: number;
+  data: Data;
+}
+
+/** A row-major matrix. */
+export interface Matrix<Data = FloatArray> {
+  rows: number;
+  cols: number;
+  data: Data;
+}
+
+/** A rectangle, placed by its top-left corner. */
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** The precision in which to compute on these inputs: Float32 only if all of them are. */
+export function precisionOf(...inputs: Numbers[]): Precision {
+  return inputs.every((input) => typeName(input) === 'Float32Array') ? 'f32' : 'f64';
+}
+
+/** A value's built-in class. Unlike `instanceof`, this also knows arrays from another realm. */
+export function typeName(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}

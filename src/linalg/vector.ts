@@ -1,0 +1,41 @@
+// Statistics of arrays in WASM memory. Squares are taken in the array's own precision, so bring
+// the values near 1 first: see `normalise`.
+import type { Floats } from '../wasm/array.js';
+import { affine, dot, maxAbs, sum } from '../wasm/kernels.js';
+
+export function norm(x: Floats): number {
+  return Math.sqrt(dot(x, x));
+}
+
+export function rms(x: Floats): number {
+  return Math.sqrt(dot(x, x) / x.length);
+}
+
+export function mean(x: Floats): number {
+  return sum(x) / x.length;
+}
+
+/** out = factor·x, also where the factor itself is beyond the range of the array's type. */
+export function rescale(out: Floats, factor: number, x: Floats): void {
+  if (Math.abs(Math.log2(Math.abs(factor))) < 120 || x.kind === 'f64') {
+    affine(out, factor, x, 0);
+  } else {
+    const half = 2 ** Math.round(Math.log2(Math.abs(factor) || 1) / 2);
+    affine(out, half, x, 0);
+    affine(out, factor / half, out, 0);
+  }
+}
+
+/** The power of two near `magnitude`, by which it can be divided exactly; 1 for 0. */
+export function unitFor(magnitude: number): number {
+  return magnitude === 0
+    ? 1
+    : 2 ** Math.min(1023, Math.max(-1022, Math.floor(Math.log2(magnitude))));
+}
+
+/** Divides x in place, exactly, so that its largest magnitude is near 1. Returns the divisor. */
+export function normalise(x: Floats): number {
+  const unit = unitFor(maxAbs(x));
+  rescale(x, 1 / unit, x);
+  return unit;
+}
