@@ -1,0 +1,45 @@
+// Matrices in WASM memory, and parts of them that share that memory.
+import type { Matrix, Precision } from '../core/types.js';
+import type { Floats } from '../wasm/array.js';
+import { transposeBlock } from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+
+/** A matrix, or a rectangle within one. `data` starts at its first value. */
+export interface Block extends Matrix<Floats> {
+  /** Values from the start of one row to the start of the next; `cols` if left out. */
+  stride?: number;
+}
+
+export function strideOf(A: Block): number {
+  return A.stride ?? A.cols;
+}
+
+/** A matrix with arbitrary contents. */
+export function allocateMatrix(
+  scope: Scope,
+  precision: Precision,
+  rows: number,
+  cols: number,
+): Matrix<Floats> {
+  return { rows, cols, data: scope.allocate(precision, rows * cols) };
+}
+
+/** The values of A from (row, col) on. */
+export function dataAt(A: Block, row: number, col: number): Floats {
+  return A.data.subarray(Math.min(row * strideOf(A) + col, A.data.length));
+}
+
+/** The `rows` x `cols` rectangle of A whose first value is at (row, col). */
+export function blockOf(A: Block, row: number, col: number, rows: number, cols: number): Block {
+  return { rows, cols, data: dataAt(A, row, col), stride: strideOf(A) };
+}
+
+export function rowOf(A: Block, row: number): Floats {
+  const start = row * strideOf(A);
+  return A.data.subarray(start, start + A.cols);
+}
+
+/** out = Aᵀ. They must not overlap. */
+export function transposeInto(out: Block, A: Block): void {
+  transposeBlock(out.data, strideOf(out), A.data, strideOf(A), A.rows, A.cols);
+}
