@@ -2,3 +2,4 @@ export * from './core/index.js';
 export * from './linalg/index.js';
 export * from './transforms/index.js';
 export * from './operators/index.js';
+export * from './solvers/index.js';

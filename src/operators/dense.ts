@@ -8,6 +8,7 @@ export function bindMatrix({ rows, cols, data }: Matrix<Floats>): BoundOperator 
   return {
     rows,
     cols,
+    entries: data,
     apply: (out, x) => matrixTimesVector(out, data, rows, cols, x),
     adjoint: (out, y) => transposeTimesVector(out, data, rows, cols, y),
   };

@@ -41,7 +41,10 @@ export interface BoundMaps {
   adjoint: (out: Floats, y: Floats) => void;
 }
 
-export interface BoundOperator extends OperatorFacts, BoundMaps {}
+export interface BoundOperator extends OperatorFacts, BoundMaps {
+  /** The entries, row-major, if A is stored as a matrix. They may be shared: read them only. */
+  readonly entries?: Floats;
+}
 
 /** Takes an operator's tables and scratch from `scope`, once, for any number of products. */
 export type Binder = (scope: Scope, precision: Precision) => BoundMaps;

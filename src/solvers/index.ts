@@ -1,0 +1,1 @@
+export type { SolutionFor, SolverResult } from './solve.js';

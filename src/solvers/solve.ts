@@ -1,0 +1,131 @@
+// The frame of every solver. An algorithm is a generator on WASM arrays,
+//
+//   function* nameSteps(scope, problem: Problem, x: Floats, settings): Steps<Outcome>
+//
+// which leaves its answer in x, so that other parts of the library can run it in their own scope.
+// A `Solver` translates a user's options for it, and `solve` and `solveAsync` do the rest.
+import { checkOptions } from '../core/check.js';
+import { NumericalError } from '../core/errors.js';
+import {
+  ASYNC_RUN_OPTIONS,
+  RUN_OPTIONS,
+  runSteps,
+  runStepsAsync,
+  type AsyncRunOptions,
+  type RunOptions,
+  type Step,
+  type Steps,
+} from '../core/iteration.js';
+import type { FloatArray, FloatsFor, Matrix, Numbers } from '../core/types.js';
+import type { OperatorLike } from '../operators/bind.js';
+import type { Floats } from '../wasm/array.js';
+import { findNonFinite, maxAbs } from '../wasm/kernels.js';
+import { stepsWithScope, type Scope } from '../wasm/scope.js';
+import { bindProblem, residualOf, restoreUnit, type ScaledProblem } from './problem.js';
+
+/** How an algorithm ended. */
+export interface Outcome {
+  iterations: number;
+  /** Whether the solver's stopping rule was met, rather than a limit or a request to stop. */
+  converged: boolean;
+}
+
+export interface SolverResult<Data = FloatArray> extends Outcome {
+  x: Data;
+  /** ‖y − A·x‖₂ */
+  residualNorm: number;
+}
+
+/** Float32Array if y is one, and so is A's data if A is a Matrix; otherwise Float64Array. */
+export type SolutionFor<A, Y> =
+  A extends Matrix<infer Data>
+    ? Data extends Float32Array
+      ? FloatsFor<Y>
+      : Float64Array
+    : FloatsFor<Y>;
+
+/** `Details` are the fields that a solver adds to its result, in the user's units. */
+export interface Solver<Options, Details extends object = object> {
+  /** The names of its own options. */
+  options: readonly (keyof Options & string)[];
+  /** Checks the options, and returns the steps, not yet begun. x holds zeros. */
+  start: (
+    scope: Scope,
+    problem: ScaledProblem,
+    x: Floats,
+    options: Options,
+  ) => Steps<Outcome & Details>;
+  /** The details when y = 0, which gives x = 0 at once. Return undefined to run the steps anyway. */
+  atZero: (problem: ScaledProblem, options: Options) => Details | undefined;
+}
+
+/** Runs `steps`, and passes each of them through `change`. */
+export function* mapSteps<Result>(
+  steps: Steps<Result>,
+  change: (step: Step) => Step,
+): Steps<Result> {
+  try {
+    let next = steps.next(false);
+    while (!next.done) next = steps.next(yield change(next.value));
+    return next.value;
+  } finally {
+    steps.return(undefined as Result);
+  }
+}
+
+function solverSteps<Options, Details extends object>(
+  solver: Solver<Options, Details>,
+  operator: OperatorLike,
+  readings: Numbers,
+  options: Options,
+): Steps<SolverResult & Details> {
+  return stepsWithScope(function* (scope) {
+    const problem = bindProblem(scope, operator, readings);
+    const { A, y, xUnit, yUnit } = problem;
+    const x = scope.zeros(y.kind, A.cols);
+    const steps = solver.start(scope, problem, x, options);
+    const trivial = maxAbs(y) === 0 ? solver.atZero(problem, options) : undefined;
+    if (trivial) {
+      return { x: x.fill(0).read(), iterations: 0, converged: true, residualNorm: 0, ...trivial };
+    }
+
+    const outcome = yield* mapSteps(steps, (step) => ({
+      ...step,
+      residual: step.residual * yUnit,
+    }));
+    const index = findNonFinite(x);
+    if (index >= 0) throw new NumericalError(`x[${index}]`, 'a finite value', `${x.view()[index]}`);
+    const residualNorm = yUnit * residualOf(scope.allocate(y.kind, A.rows), problem, x);
+    restoreUnit(x, xUnit);
+    return { x: x.read(), ...outcome, residualNorm };
+  });
+}
+
+/** The body of a solver's public function. Its steps' residuals are in the units of y. */
+export function solve<A extends OperatorLike, Y extends Numbers, Options, Details extends object>(
+  solver: Solver<Options, Details>,
+  A: A,
+  y: Y,
+  options: Options & RunOptions,
+): SolverResult<SolutionFor<A, Y>> & Details {
+  checkOptions(options, [...solver.options, ...RUN_OPTIONS]);
+  const result = runSteps(solverSteps(solver, A, y, options), options);
+  return result as SolverResult<SolutionFor<A, Y>> & Details;
+}
+
+/** The body of its asynchronous twin. */
+export async function solveAsync<
+  A extends OperatorLike,
+  Y extends Numbers,
+  Options,
+  Details extends object,
+>(
+  solver: Solver<Options, Details>,
+  A: A,
+  y: Y,
+  options: Options & AsyncRunOptions,
+): Promise<SolverResult<SolutionFor<A, Y>> & Details> {
+  checkOptions(options, [...solver.options, ...ASYNC_RUN_OPTIONS]);
+  const result = await runStepsAsync(solverSteps(solver, A, y, options), options);
+  return result as SolverResult<SolutionFor<A, Y>> & Details;
+}
