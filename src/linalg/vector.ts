@@ -1,5 +1,6 @@
 // Statistics of arrays in WASM memory. Squares are taken in the array's own precision, so bring
 // the values near 1 first: see `normalise`.
+import type { Random } from '../core/random.js';
 import type { Floats } from '../wasm/array.js';
 import { affine, dot, maxAbs, sum } from '../wasm/kernels.js';
 
@@ -38,4 +39,25 @@ export function normalise(x: Floats): number {
   const unit = unitFor(maxAbs(x));
   rescale(x, 1 / unit, x);
   return unit;
+}
+
+/** The distance from 1 to the next larger number. */
+export const EPSILON = { f32: 2 ** -23, f64: 2 ** -52 } as const;
+
+/** Scales x, which may be of any size, to length 1 unless it is zero. Returns the length it had. */
+export function makeUnit(x: Floats): number {
+  let length = norm(x);
+  let unit = 1;
+  if (!(length > 1e-9 && length < 1e15)) {
+    unit = normalise(x);
+    length = norm(x);
+  }
+  if (length > 0) affine(x, 1 / length, x, 0);
+  return unit * length;
+}
+
+export function fillNormal(x: Floats, random: Random): Floats {
+  const values = x.view();
+  for (let i = 0; i < values.length; i++) values[i] = random.normal();
+  return x;
 }

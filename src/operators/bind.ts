@@ -10,6 +10,7 @@ import {
 import { describe, NumericalError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import type { Matrix, Numbers, Precision } from '../core/types.js';
+import { inputMatrix } from '../linalg/boundary.js';
 import type { Floats } from '../wasm/array.js';
 import { findNonFinite } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
@@ -72,9 +73,7 @@ export function bindOperator(
   name = 'A',
 ): BoundOperator {
   const facts = checkOperator(name, operator);
-  if (isMatrix(operator)) {
-    return bindMatrix({ ...operator, data: scope.input(`${name}.data`, precision, operator.data) });
-  }
+  if (isMatrix(operator)) return bindMatrix(inputMatrix(scope, name, precision, operator));
   return {
     ...(binderOf(operator)?.(scope, precision) ?? copyingAdapter(name, operator)),
     ...facts,

@@ -1,6 +1,6 @@
 import { checkOptions } from '../core/check.js';
 import { checkSeed, Random } from '../core/random.js';
-import { norm, normalise } from '../linalg/vector.js';
+import { fillNormal, norm, normalise } from '../linalg/vector.js';
 import { dot } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
 import { bindOperator, type OperatorLike } from './bind.js';
@@ -26,7 +26,7 @@ export function dotTest(operator: OperatorLike, options: { seed?: number } = {})
     let mismatch = 0;
     let size = 0;
     for (let trial = 0; trial < TRIALS; trial++) {
-      for (const probe of [x, y]) probe.set(probe.view().map(() => random.normal()));
+      for (const probe of [x, y]) fillNormal(probe, random);
       A.apply(forward, x);
       A.adjoint(back, y);
       const forwardUnit = normalise(forward);

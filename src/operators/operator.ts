@@ -8,6 +8,7 @@ import {
   type Numbers,
   type Precision,
 } from '../core/types.js';
+import { readResult } from '../linalg/boundary.js';
 import type { Floats } from '../wasm/array.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 
@@ -67,7 +68,7 @@ export function defineOperator(facts: OperatorFacts, bind: Binder): Operator {
     return withScope((scope) => {
       const out = scope.allocate(precision, to);
       bind(scope, precision)[direction](out, scope.input(name, precision, input));
-      return out.read() as FloatsFor<Input>;
+      return readResult<FloatsFor<Input>>(out);
     });
   }
   const operator = Object.freeze<Operator>({

@@ -4,13 +4,7 @@ import { dotTest, NumericalError } from '../../src/index.js';
 import { bindOperator } from '../../src/operators/bind.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { expectClose, normals, PROPERTY, slowProduct, transposed } from '../support/arrays.js';
-
-const asFunctions = (matrix, adjointFactor = 1) => ({
-  rows: matrix.rows,
-  cols: matrix.cols,
-  apply: (x) => slowProduct(matrix, x),
-  adjoint: (y) => slowProduct(transposed(matrix), y).map((value) => adjointFactor * value),
-});
+import { asFunctions } from '../support/matrices.js';
 
 test('a matrix and a pair of functions bind to the same map', () => {
   const side = fc.integer({ min: 1, max: 23 });

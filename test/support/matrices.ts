@@ -1,4 +1,4 @@
-import { normals, transposed } from './arrays.js';
+import { normals, slowProduct, transposed } from './arrays.js';
 
 export function randomMatrix(rows, cols, seed, Floats = Float64Array) {
   return { rows, cols, data: normals(rows * cols, seed, Floats) };
@@ -31,4 +31,18 @@ export function identity(size) {
 export function positiveDefinite(size, seed, Floats = Float64Array) {
   const A = randomMatrix(size, 2 * size + 3, seed);
   return { rows: size, cols: size, data: Floats.from(slowMatmul(A, transposed(A)).data) };
+}
+
+export function scaled(matrix, factor, Floats = Float64Array) {
+  return { ...matrix, data: Floats.from(matrix.data, (value) => value * factor) };
+}
+
+/** A matrix as a user's own operator. */
+export function asFunctions(matrix, adjointFactor = 1) {
+  return {
+    rows: matrix.rows,
+    cols: matrix.cols,
+    apply: (x) => slowProduct(matrix, x),
+    adjoint: (y) => slowProduct(transposed(matrix), y).map((value) => adjointFactor * value),
+  };
 }

@@ -1,0 +1,55 @@
+// How the arrays of the public functions enter WASM memory and leave it.
+import { checkNumbers } from '../core/check-arrays.js';
+import { ArgumentTypeError, describe, NumericalError } from '../core/errors.js';
+import {
+  typeName,
+  type FloatArray,
+  type FloatsFor,
+  type Matrix,
+  type Numbers,
+  type Precision,
+} from '../core/types.js';
+import type { Floats } from '../wasm/array.js';
+import { findNonFinite } from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+
+/** What a computation on two inputs returns: Float32Array only if both are. */
+export type FloatsForBoth<First, Second> =
+  FloatsFor<First | Second> extends Float32Array ? Float32Array : Float64Array;
+
+const ARRAY_NAMES = { f32: 'Float32Array', f64: 'Float64Array' };
+
+/** A copy of the argument `name`, whose shape has been checked. */
+export function inputMatrix(
+  scope: Scope,
+  name: string,
+  precision: Precision,
+  { rows, cols, data }: Matrix<Numbers>,
+): Matrix<Floats> {
+  return { rows, cols, data: scope.input(`${name}.data`, precision, data) };
+}
+
+/** A copy of a result, in the user's `out` if there is one. An overflow is an error. */
+export function readResult<Result extends FloatArray>(result: Floats, out?: FloatArray): Result {
+  const type = ARRAY_NAMES[result.kind];
+  if (out !== undefined) {
+    if (typeName(out) !== type) throw new ArgumentTypeError('out', `a ${type}`, describe(out));
+    checkNumbers('out', out, result.length);
+  }
+  const index = findNonFinite(result);
+  if (index >= 0) {
+    throw new NumericalError(
+      'the result',
+      `values that a ${type} can hold`,
+      `an overflow at index ${index}`,
+    );
+  }
+  return result.read(out) as Result;
+}
+
+export function readMatrix<Data extends FloatArray>(
+  { rows, cols, data }: Matrix<Floats>,
+  out?: FloatArray,
+): Matrix<Data> {
+  return { rows, cols, data: readResult(data, out) };
+}
