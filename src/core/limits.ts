@@ -8,6 +8,10 @@ export const LIMITS = {
   values: 2 ** 28 - 2 ** 10,
   /** Bytes in any one block of WASM memory. */
   blockBytes: 2 ** 30 - 2 ** 12,
+  /** Bytes in a file, and in all that it unpacks to. */
+  fileBytes: 2 ** 31 - 1,
+  /** Named arrays in a file. */
+  variables: 65_535,
 } as const;
 
 /** Refuses a size before anything of that size is allocated. */

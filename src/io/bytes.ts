@@ -1,0 +1,65 @@
+import { ArgumentTypeError, describe, FormatError, isSparsightError } from '../core/errors.js';
+import { checkLimit, LIMITS } from '../core/limits.js';
+import { typeName } from '../core/types.js';
+
+/** The contents of a file. */
+export type Bytes = Uint8Array | ArrayBuffer;
+
+/** Returns a plain Uint8Array, since `slice` on Node's subclass does not copy. */
+export function checkBytes(bytes: Bytes): Uint8Array {
+  if (typeName(bytes) === 'ArrayBuffer') return checkBytes(new Uint8Array(bytes));
+  if (typeName(bytes) !== 'Uint8Array') {
+    throw new ArgumentTypeError('bytes', "a file's contents as a Uint8Array", describe(bytes));
+  }
+  checkLimit('bytes', bytes.byteLength, LIMITS.fileBytes, 'bytes');
+  return bytesOf(bytes as Uint8Array);
+}
+
+export function bytesOf(view: ArrayBufferView): Uint8Array {
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+/** A short signature or tag, one character a byte. */
+export function tagAt(bytes: Uint8Array, start: number, length: number): string {
+  return String.fromCharCode(...bytes.subarray(start, start + length));
+}
+
+export function tagBytes(tag: string): Uint8Array {
+  return Uint8Array.from(tag, (character) => character.charCodeAt(0));
+}
+
+export function concatenate(parts: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}
+
+/** A view of `length` bytes, all of which must be there. */
+export function take(name: string, bytes: Uint8Array, start: number, length: number): Uint8Array {
+  if (start + length <= bytes.length) return bytes.subarray(start, start + length);
+  const [needed, found] = [`at least ${start + length} bytes`, String(bytes.length)];
+  throw new FormatError(name, needed, found, 'The file is cut short or damaged.');
+}
+
+export function damaged(name: string, sign: string): FormatError {
+  return new FormatError(name, 'an intact file', `a damaged one (${sign})`);
+}
+
+/** Runs a parser, and turns whatever a library or a read past the end throws into a FormatError. */
+export function parsing<Result>(name: string, parse: () => Result): Result {
+  try {
+    return parse();
+  } catch (cause) {
+    if (isSparsightError(cause)) throw cause;
+    const sign = cause instanceof Error ? cause.message : String(cause);
+    throw Object.assign(damaged(name, sign), { cause });
+  }
+}

@@ -1,0 +1,10 @@
+export type { Bytes } from './bytes.js';
+export type { ElementType } from './elements.js';
+export { decodeMat } from './mat.js';
+export type { NdArray, TypedNumbers } from './nd-array.js';
+export { decodeNpy, encodeNpy, encodeNpyHeader } from './npy.js';
+export { decodeNpz, encodeNpz, type ArchiveOptions } from './npz.js';
+export type { Range } from './pixels.js';
+export { decodePng } from './png.js';
+export { encodePng, type PngOptions } from './png-writer.js';
+export { recognizeFormat, type FileFormat } from './recognize.js';

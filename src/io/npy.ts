@@ -1,0 +1,132 @@
+// https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
+import { checkChoice } from '../core/check.js';
+import { describe, FormatError } from '../core/errors.js';
+import type { Numbers } from '../core/types.js';
+import {
+  bytesOf,
+  checkBytes,
+  concatenate,
+  damaged,
+  tagAt,
+  tagBytes,
+  take,
+  viewOf,
+  type Bytes,
+} from './bytes.js';
+import {
+  byteWidth,
+  ELEMENT_TYPES,
+  elementTypeOf,
+  isStoredType,
+  readElements,
+  type ElementType,
+  type StoredType,
+} from './elements.js';
+import { checkArray, checkedSize, checkShape, zerosLike, type NdArray } from './nd-array.js';
+import { fromColumnMajor, transpose } from './transpose.js';
+
+const MAGIC = '\x93NUMPY';
+const KINDS: Record<string, string> = { b: 'uint', u: 'uint', i: 'int', f: 'float', c: 'float' };
+
+export interface NpyHeader {
+  shape: number[];
+  columnMajor: boolean;
+  /** NumPy's name for the type, such as `<f8`. */
+  dtype: string;
+  /** Left out for text, objects, records and dates. */
+  numbers?: { type: StoredType; little: boolean; complex: boolean };
+}
+
+/** Where the header's text starts and ends, from the first 12 bytes. */
+export function npyHeaderSpan(name: string, bytes: Uint8Array): [number, number] {
+  if (tagAt(bytes, 0, 6) !== MAGIC) throw new FormatError(name, 'an npy file', 'something else');
+  const view = viewOf(take(name, bytes, 0, 12));
+  const version = bytes[6];
+  if (version < 1 || version > 3) throw new FormatError(name, 'version 1 to 3', String(version));
+  const [start, length] =
+    version === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
+  if (length > 2 ** 20) throw damaged(name, `a header of ${length} bytes`);
+  return [start, start + length];
+}
+
+export function readNpyHeader(name: string, bytes: Uint8Array): NpyHeader {
+  const [start, end] = npyHeaderSpan(name, bytes);
+  const text = new TextDecoder().decode(take(name, bytes, start, end - start));
+  const field = (key: string, pattern: string): string => {
+    const match = new RegExp(`['"]${key}['"]\\s*:\\s*${pattern}`).exec(text);
+    if (!match) throw damaged(name, `no ${key} in its header`);
+    return match[1];
+  };
+  const dtype = field('descr', `['"]?([^'"]+)`);
+  const columnMajor = field('fortran_order', '(True|False)') === 'True';
+  const shape = (field('shape', '\\(([\\d\\s,L]*)\\)').match(/\d+/g) ?? []).map(Number);
+  const [, order, kind, size] = /^([<>|=]?)([buifc])(\d+)$/.exec(dtype) ?? [];
+  const complex = kind === 'c';
+  const type = `${KINDS[kind]}${Number(size) * (complex ? 4 : 8)}`;
+  if (!isStoredType(type)) return { shape, columnMajor, dtype };
+  return { shape, columnMajor, dtype, numbers: { type, little: order !== '>', complex } };
+}
+
+export function readNpy(name: string, bytes: Uint8Array): NdArray {
+  const { shape, columnMajor, dtype, numbers } = readNpyHeader(name, bytes);
+  if (!numbers) {
+    const found = dtype.startsWith('[') ? 'a record array' : `dtype ${describe(dtype)}`;
+    throw new FormatError(
+      name,
+      'an array of plain numbers',
+      found,
+      'Save it with a dtype such as float64.',
+    );
+  }
+  const size = checkedSize(name, shape);
+  const start = npyHeaderSpan(name, bytes)[1];
+  const body = take(name, bytes, start, size * byteWidth(numbers.type) * (numbers.complex ? 2 : 1));
+  if (start + body.length < bytes.length) {
+    throw damaged(name, `${bytes.length - start - body.length} bytes follow the array`);
+  }
+  const array: NdArray = { shape, data: readElements(body, numbers.type, numbers.little) };
+  if (numbers.complex) {
+    const parts = transpose(array.data, size, 2);
+    [array.data, array.im] = [parts.slice(0, size), parts.slice(size)];
+  }
+  return columnMajor ? fromColumnMajor(array) : array;
+}
+
+/**
+ * Reads a NumPy `.npy` file of numbers. Booleans become bytes, float16 becomes Float32, and 64-bit
+ * integers become Float64. The data of an array of 1 MiB or more may be a view of `bytes`.
+ */
+export function decodeNpy(bytes: Bytes): NdArray {
+  return readNpy('npy file', checkBytes(bytes));
+}
+
+function header(shape: readonly number[], dtype: string): Uint8Array {
+  const tuple = shape.length === 1 ? `${shape[0]},` : shape.join(', ');
+  const fields = `{'descr': '${dtype}', 'fortran_order': False, 'shape': (${tuple}), }`;
+  const length = Math.ceil((fields.length + 11) / 64) * 64 - 10;
+  const bytes = tagBytes(`${MAGIC}\x01\0\0\0${fields.padEnd(length - 1)}\n`);
+  viewOf(bytes).setUint16(8, length, true);
+  return bytes;
+}
+
+/**
+ * The start of an `.npy` file. Follow it with the bytes of the values in row-major order, to write
+ * an array that is too large to hold at once.
+ */
+export function encodeNpyHeader(shape: readonly number[], type: ElementType): Uint8Array {
+  const width = byteWidth(checkChoice('type', type, ELEMENT_TYPES));
+  return header(checkShape('shape', shape), `${width === 1 ? '|' : '<'}${type[0]}${width}`);
+}
+
+/** Writes a NumPy `.npy` file in the type of the data. Plain numbers are written as a vector. */
+export function encodeNpy(array: NdArray<Numbers> | Numbers): Uint8Array {
+  const { shape, data, im } = checkArray('array', array);
+  const type = elementTypeOf(data);
+  if (!im) return concatenate([encodeNpyHeader(shape, type), bytesOf(data)]);
+  const parts =
+    type === 'float32' ? zerosLike(data, 2 * data.length) : new Float64Array(2 * data.length);
+  parts.set(data);
+  parts.set(im, data.length);
+  const dtype = `<c${2 * parts.BYTES_PER_ELEMENT}`;
+  return concatenate([header(shape, dtype), bytesOf(transpose(parts, 2, data.length))]);
+}

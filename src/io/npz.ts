@@ -1,0 +1,59 @@
+import { zipSync } from 'fflate';
+import { checkBoolean, checkObject, checkOptions } from '../core/check.js';
+import { checkLimit, LIMITS } from '../core/limits.js';
+import type { Numbers } from '../core/types.js';
+import { checkBytes, type Bytes } from './bytes.js';
+import { checkArray, readAll, type NdArray, type Variable } from './nd-array.js';
+import { encodeNpy, npyHeaderSpan, readNpy, readNpyHeader } from './npy.js';
+import { listZip } from './zip.js';
+
+export function listNpz(bytes: Uint8Array): Variable[] {
+  return listZip('npz file', bytes).flatMap(({ name, peek, read }) => {
+    if (!name.endsWith('.npy') || name.startsWith('__MACOSX/')) return [];
+    const label = `${name} in npz file`;
+    const { shape, numbers } = readNpyHeader(label, peek(npyHeaderSpan(label, peek(12))[1]));
+    if (numbers) return { name: name.slice(0, -4), shape, read: () => readNpy(label, read()) };
+    read(); // Checks that it is not damage that makes the entry look like something else.
+    return [];
+  });
+}
+
+/** Reads every array of numbers in a NumPy `.npz` file, by name. Text and objects are skipped. */
+export function decodeNpz(bytes: Bytes): Record<string, NdArray> {
+  return readAll(listNpz(checkBytes(bytes)));
+}
+
+export interface ArchiveOptions {
+  /** Makes the file smaller, and slower to write and read. Off by default. */
+  compress?: boolean;
+}
+
+/** Zips the bytes of npy files. The same files always give the same archive. */
+export function zipNpyFiles(
+  files: [name: string, npy: Uint8Array][],
+  compress: boolean,
+): Uint8Array {
+  checkLimit('arrays', files.length, 65535, 'arrays');
+  const size = files.reduce((total, [name, npy]) => total + npy.length + 6 * name.length + 128, 0);
+  checkLimit('arrays', size, LIMITS.fileBytes, 'bytes');
+  // A zip holds local time, so a local date is the same in every time zone.
+  return zipSync(Object.fromEntries(files.map(([name, npy]) => [`${name}.npy`, npy])), {
+    level: compress ? 6 : 0,
+    mtime: new Date(2000, 0, 1, 12),
+  });
+}
+
+/** Writes named arrays as a NumPy `.npz` file. */
+export function encodeNpz(
+  arrays: Record<string, NdArray<Numbers> | Numbers>,
+  options: ArchiveOptions = {},
+): Uint8Array {
+  const { compress = false } = checkOptions(options, ['compress']);
+  return zipNpyFiles(
+    Object.entries(checkObject('arrays', arrays)).map(([name, array]) => [
+      name,
+      encodeNpy(checkArray(name, array)),
+    ]),
+    checkBoolean('compress', compress),
+  );
+}
