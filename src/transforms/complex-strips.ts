@@ -1,0 +1,190 @@
+// The complex FFT of any length, without scaling, by whichever of three methods fits.
+import type { Precision } from '../core/types.js';
+import type { Floats } from '../wasm/array.js';
+import {
+  multiplyComplex,
+  oddRadixPass,
+  radix2Pass,
+  radix3Pass,
+  radix4Pass,
+  radix5Pass,
+} from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+import { complexTable, unitRoot, type ComplexNumber } from './roots.js';
+import {
+  allocateParts,
+  breadthFor,
+  columnsOf,
+  lanesOf,
+  rowsOf,
+  sweep,
+  type Parts,
+  type StripMap,
+  type StripPlanner,
+} from './strips.js';
+
+type Fft = StripMap['apply'];
+
+/** Beyond this, a pass of radix² steps is slower than Bluestein's method. */
+const LARGEST_RADIX = 61;
+
+const PASSES: Partial<Record<number, typeof oddRadixPass>> = {
+  2: radix2Pass,
+  3: radix3Pass,
+  4: radix4Pass,
+  5: radix5Pass,
+};
+
+/** Radices whose product is `length`, if it has no large prime factor. */
+function radicesOf(length: number): number[] | undefined {
+  const radices = [];
+  for (; length % 4 === 0; length /= 4) radices.push(4);
+  for (let radix = 2; radix <= LARGEST_RADIX && length > 1; radix++) {
+    for (; length % radix === 0; length /= radix) radices.push(radix);
+  }
+  return length === 1 ? radices : undefined;
+}
+
+/** Swapping the parts of a number conjugates it, up to a factor i; so does it a linear map. */
+export function swapped([re, im]: Parts): Parts {
+  return [im, re];
+}
+
+/** out = x·y, for as many values as `out` has. */
+export function multiplyParts(out: Parts, x: Parts, y: Parts): void {
+  multiplyComplex(out[0], out[1], x[0], x[1], y[0], y[1]);
+}
+
+/** One pass for each radix, from strip to strip. */
+function stockham(
+  scope: Scope,
+  precision: Precision,
+  length: number,
+  breadth: number,
+  radices: number[],
+): Fft {
+  const spare = allocateParts(scope, precision, 2, length * breadth);
+  const pairs = scope.allocate(precision, 2 * LARGEST_RADIX * lanesOf(precision));
+  const interleaved = (count: number, valueAt: (index: number) => ComplexNumber): Floats =>
+    scope.copy(precision, Array.from({ length: count }, (_, index) => valueAt(index)).flat());
+  let remaining = length;
+  const passes = radices.map((radix) => {
+    const span = remaining;
+    const groups = (remaining /= radix);
+    const twiddles = interleaved(span - groups, (index) =>
+      unitRoot(Math.floor(index / (radix - 1)) * ((index % (radix - 1)) + 1), span),
+    );
+    const roots = interleaved(radix, (k) => unitRoot(k, radix));
+    return {
+      kernel: PASSES[radix] ?? oddRadixPass,
+      radix,
+      groups,
+      run: (breadth * length) / span,
+      twiddles,
+      roots,
+    };
+  });
+  return (out, x) => {
+    for (const { kernel, radix, groups, run, twiddles, roots } of passes) {
+      // The last pass, with its one group, can work in place.
+      const to = groups === 1 || x === spare ? out : spare;
+      kernel(to[0], to[1], x[0], x[1], twiddles, groups, run, roots, radix, pairs);
+      x = to;
+    }
+  };
+}
+
+/** A single signal fills the lanes by being folded into a matrix: Bailey's four-step method. */
+function folded(scope: Scope, precision: Precision, length: number): Fft {
+  const lanes = lanesOf(precision);
+  const unit = length % lanes ** 2 === 0 ? lanes : 1;
+  let height = unit * Math.floor(Math.sqrt(length) / unit);
+  while (length % (height * unit) !== 0) height -= unit;
+  const width = length / height;
+  const [first, second] = [
+    [height, width],
+    [width, height],
+  ].map(([points, count]) =>
+    complexStripMap(
+      scope,
+      precision,
+      points,
+      Math.max(lanes, breadthFor(precision, points, count)),
+    ),
+  );
+  const twiddles = complexTable(scope, precision, length, 1, (at) =>
+    unitRoot(Math.floor(at / height) * (at % height), length),
+  );
+  const turned = allocateParts(scope, precision, 2, length);
+  return (out, x) => {
+    sweep(first, width, turned, rowsOf(height), x, columnsOf(width));
+    multiplyParts(turned, turned, twiddles);
+    sweep(second, height, out, columnsOf(height), turned, columnsOf(height));
+  };
+}
+
+/** The least length from `least` up that is a power of two times a small, quick factor. */
+function quickLength(least: number): number {
+  return Math.min(...[1, 3, 5, 9, 15].map((odd) => odd * 2 ** Math.ceil(Math.log2(least / odd))));
+}
+
+/** Bluestein's method: jk = (j² + k² − (k − j)²)/2 turns the transform into a convolution. */
+function bluestein(scope: Scope, precision: Precision, length: number, breadth: number): Fft {
+  const padded = quickLength(2 * length - 2);
+  const { apply: fft, input: work } = complexStripMap(scope, precision, padded, breadth);
+  const chirpAt = (k: number): ComplexNumber => unitRoot((k * k) % (2 * length), 2 * length);
+  const chirp = complexTable(scope, precision, length, breadth, chirpAt);
+  const response = complexTable(scope, precision, padded, breadth, (k) => {
+    const lag = Math.min(k, padded - k);
+    const [re, im] = lag < length ? chirpAt(lag) : [0, 0];
+    return [re / padded, -im / padded];
+  });
+  fft(response, response);
+  const head = work.map((part) => part.subarray(0, length * breadth));
+  const padding = work.map((part) => part.subarray(length * breadth));
+  return (out, x) => {
+    multiplyParts(head, x, chirp);
+    for (const part of padding) part.fill(0);
+    fft(work, work);
+    multiplyParts(work, work, response);
+    fft(swapped(work), swapped(work));
+    multiplyParts(out, head, chirp);
+  };
+}
+
+function chooseFft(scope: Scope, precision: Precision, length: number, breadth: number): Fft {
+  if (length === 1) return (out, x) => out.forEach((part, index) => part.set(x[index]));
+  const radices = radicesOf(length);
+  if (!radices) return bluestein(scope, precision, length, breadth);
+  return breadth === 1
+    ? folded(scope, precision, length)
+    : stockham(scope, precision, length, breadth, radices);
+}
+
+/** The forward FFT. With the parts of both arguments swapped, it is `length` times the inverse. */
+export function complexStripMap(
+  scope: Scope,
+  precision: Precision,
+  length: number,
+  breadth: number,
+): StripMap {
+  const strip = allocateParts(scope, precision, 2, length * breadth);
+  return {
+    breadth,
+    input: strip,
+    output: strip,
+    apply: chooseFft(scope, precision, length, breadth),
+  };
+}
+
+/** The inverse is `length` times too large. */
+export const COMPLEX_FFT: StripPlanner = {
+  key: 'fft',
+  plan(scope, precision, length, breadth) {
+    const forward = complexStripMap(scope, precision, length, breadth);
+    return {
+      forward,
+      inverse: { ...forward, apply: (out, x) => forward.apply(swapped(out), swapped(x)) },
+    };
+  },
+};
