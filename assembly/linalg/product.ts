@@ -6,8 +6,44 @@ import { transposeBlock } from './transpose';
 
 const LINE: usize = 64;
 
-/** Room for one tile that hangs over the edge of C. */
-const EDGE_TILE = memory.data(128, 16);
+/** Where a tile's eight sums go, so that a loop can add those that lie within C. */
+export const TILE = memory.data(128, 16);
+
+
+@inline
+export function storeTile(
+  s0: v128,
+  s1: v128,
+  s2: v128,
+  s3: v128,
+  t0: v128,
+  t1: v128,
+  t2: v128,
+  t3: v128,
+): void {
+  v128.store(TILE, s0, 0);
+  v128.store(TILE, s1, 16);
+  v128.store(TILE, s2, 32);
+  v128.store(TILE, s3, 48);
+  v128.store(TILE, t0, 64);
+  v128.store(TILE, t1, 80);
+  v128.store(TILE, t2, 96);
+  v128.store(TILE, t3, 112);
+}
+
+
+@inline
+function copyLine(to: usize, from: usize, left: usize): void {
+  if (left >= LINE) {
+    v128.store(to, v128.load(from));
+    v128.store(to, v128.load(from, 16), 16);
+    v128.store(to, v128.load(from, 32), 32);
+    v128.store(to, v128.load(from, 48), 48);
+  } else {
+    for (let at: usize = 0; at < left; at += 16)
+      v128.store(to + at, loadUpTo(from + at, left - at));
+  }
+}
 
 /** Packs `count` vectors of `depth` values: the rows of x if `byRows`, or else its columns. */
 export function packPanels<T>(
@@ -20,19 +56,29 @@ export function packPanels<T>(
 ): void {
   const width = 4 * lanes<T>();
   const step = bytes<T>(stride);
-  for (let first = 0; first < count; first += width) {
-    const panel = panels + bytes<T>(first * depth);
-    const present = min(width, count - first);
-    if (present < width) memory.fill(panel, 0, LINE * depth);
-    if (byRows) {
-      transposeBlock<T>(panel, width, x + step * first, stride, present, depth);
-      continue;
+  const whole = count & -width;
+  if (whole < count) memory.fill(panels + bytes<T>(whole * depth), 0, LINE * depth);
+  if (byRows) {
+    for (let first = 0; first < count; first += width) {
+      const present = min(width, count - first);
+      transposeBlock<T>(
+        panels + bytes<T>(first * depth),
+        width,
+        x + step * first,
+        stride,
+        present,
+        depth,
+      );
     }
-    const end = bytes<T>(present);
-    for (let k = 0; k < depth; k++) {
-      const from = x + step * k + bytes<T>(first);
-      for (let at: usize = 0; at < end; at += 16) {
-        v128.store(panel + LINE * k + at, loadUpTo(from + at, end - at));
+    return;
+  }
+  // A few rows at a time, so that both the reads and the writes run on through memory.
+  const end = bytes<T>(count);
+  for (let band = 0; band < depth; band += 8) {
+    const stop = min(band + 8, depth);
+    for (let at: usize = 0; at < end; at += LINE) {
+      for (let k = band; k < stop; k++) {
+        copyLine(panels + at * depth + LINE * k, x + step * k + at, end - at);
       }
     }
   }
@@ -78,17 +124,10 @@ function multiplyTile<T>(
     a += LINE;
     b += LINE;
   } while (b != end);
-  v128.store(EDGE_TILE, s0);
-  v128.store(EDGE_TILE, s1, 16);
-  v128.store(EDGE_TILE, s2, 32);
-  v128.store(EDGE_TILE, s3, 48);
-  v128.store(EDGE_TILE, t0, 64);
-  v128.store(EDGE_TILE, t1, 80);
-  v128.store(EDGE_TILE, t2, 96);
-  v128.store(EDGE_TILE, t3, 112);
+  storeTile(s0, s1, s2, s3, t0, t1, t2, t3);
   for (let row = 0; row < rows; row++) {
     for (let at: usize = 0; at < width; at += 16) {
-      let value = v128.mul<T>(v128.splat<T>(alpha), v128.load(EDGE_TILE + LINE * row + at));
+      let value = v128.mul<T>(v128.splat<T>(alpha), v128.load(TILE + LINE * row + at));
       const to = c + cStep * row + at;
       if (beta != 0) value = mulAdd<T>(v128.splat<T>(beta), loadUpTo(to, width - at), value);
       storeUpTo(to, width - at, value);

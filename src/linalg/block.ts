@@ -1,7 +1,7 @@
 // Matrices in WASM memory, and parts of them that share that memory.
 import type { Matrix, Precision } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
-import { transposeBlock } from '../wasm/kernels.js';
+import { affine, transposeBlock } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
 
 /** A matrix, or a rectangle within one. `data` starts at its first value. */
@@ -42,4 +42,22 @@ export function rowOf(A: Block, row: number): Floats {
 /** out = Aᵀ. They must not overlap. */
 export function transposeInto(out: Block, A: Block): void {
   transposeBlock(out.data, strideOf(out), A.data, strideOf(A), A.rows, A.cols);
+}
+
+/** Aᵀ, in new memory. */
+export function transposeOf(scope: Scope, A: Block): Matrix<Floats> {
+  const out = allocateMatrix(scope, A.data.kind, A.cols, A.rows);
+  transposeInto(out, A);
+  return out;
+}
+
+/** A = factor·A. A factor of 0 clears even NaN. */
+export function scaleBlock(A: Block, factor: number): void {
+  if (factor === 1 || A.cols === 0) return;
+  const runs = strideOf(A) === A.cols ? { rows: 1, cols: A.rows * A.cols, data: A.data } : A;
+  for (let i = 0; i < runs.rows; i++) {
+    const run = rowOf(runs, i);
+    if (factor === 0) run.fill(0);
+    else affine(run, factor, run, 0);
+  }
 }

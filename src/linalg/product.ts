@@ -1,7 +1,9 @@
 // Matrix products in WASM memory. The result must not overlap a factor.
-import { affine, mirrorLower, multiplyPanels, packPanels } from '../wasm/kernels.js';
+import type { Floats } from '../wasm/array.js';
+import { mirrorLower, multiplyPanels, packPanels } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
-import { dataAt, rowOf, strideOf, type Block } from './block.js';
+import { dataAt, scaleBlock, strideOf, type Block } from './block.js';
+import { depthOf, isSkinny, skinnyProduct, type Factor } from './skinny-product.js';
 
 export interface Weights {
   /** The factor on the product; 1 if left out. */
@@ -17,53 +19,48 @@ export interface ProductOptions extends Weights {
   lowerOnly?: boolean;
 }
 
+// A panel of B stays in the first-level cache while a block of A passes by from the second.
 const DEPTH = 256;
 const ROWS = 128;
 const COLS = 1024;
 
-/** C = alpha·op(A)·op(B) + beta·C, where op transposes its matrix or leaves it. */
-export function matrixProduct(C: Block, A: Block, B: Block, options: ProductOptions = {}): void {
-  const {
-    transposeA = false,
-    transposeB = false,
-    lowerOnly = false,
-    alpha = 1,
-    beta = 0,
-  } = options;
-  const inner = transposeA ? A.rows : A.cols;
-  if (inner === 0) {
-    for (let row = 0; row < C.rows; row++) {
-      if (beta === 0) rowOf(C, row).fill(0);
-      else affine(rowOf(C, row), beta, rowOf(C, row), 0);
-    }
-    return;
-  }
+/** The most rows or columns in one panel. */
+const PANEL = 16;
+
+function pack(
+  panels: Floats,
+  { block, byRows }: Factor,
+  first: number,
+  count: number,
+  k: number,
+  depth: number,
+): void {
+  const start = byRows ? dataAt(block, first, k) : dataAt(block, k, first);
+  packPanels(panels, start, strideOf(block), count, depth, byRows);
+}
+
+function packedProduct(
+  C: Block,
+  A: Factor,
+  B: Factor,
+  alpha: number,
+  beta: number,
+  lowerOnly: boolean,
+): void {
+  const inner = depthOf(A);
+  const slice = Math.ceil(inner / Math.ceil(inner / DEPTH));
   withScope((scope) => {
-    const [left, right] = [Math.min(ROWS, C.rows), Math.min(COLS, C.cols)].map((count) =>
-      scope.allocate(C.data.kind, (count + 15) * Math.min(DEPTH, inner)),
-    );
+    const left = scope.allocate(C.data.kind, (Math.min(ROWS, C.rows) + PANEL) * slice);
+    const right = scope.allocate(C.data.kind, (Math.min(COLS, C.cols) + PANEL) * slice);
     for (let col = 0; col < C.cols; col += COLS) {
       const cols = Math.min(COLS, C.cols - col);
-      for (let k = 0; k < inner; k += DEPTH) {
-        const depth = Math.min(DEPTH, inner - k);
-        packPanels(
-          right,
-          transposeB ? dataAt(B, col, k) : dataAt(B, k, col),
-          strideOf(B),
-          cols,
-          depth,
-          transposeB,
-        );
+      for (let k = 0; k < inner; k += slice) {
+        const depth = Math.min(slice, inner - k);
+        pack(right, B, col, cols, k, depth);
         for (let row = lowerOnly ? col : 0; row < C.rows; row += ROWS) {
           const rows = Math.min(ROWS, C.rows - row);
-          packPanels(
-            left,
-            transposeA ? dataAt(A, k, row) : dataAt(A, row, k),
-            strideOf(A),
-            rows,
-            depth,
-            !transposeA,
-          );
+          const reach = lowerOnly ? row - col : cols;
+          pack(left, A, row, rows, k, depth);
           multiplyPanels(
             dataAt(C, row, col),
             strideOf(C),
@@ -74,12 +71,32 @@ export function matrixProduct(C: Block, A: Block, B: Block, options: ProductOpti
             right,
             alpha,
             k === 0 ? beta : 1,
-            lowerOnly ? row - col : cols,
+            reach,
           );
         }
       }
     }
   });
+}
+
+/** C = alpha·op(A)·op(B) + beta·C, where op transposes its matrix or leaves it. */
+export function matrixProduct(
+  C: Block,
+  A: Block,
+  B: Block,
+  {
+    transposeA = false,
+    transposeB = false,
+    lowerOnly = false,
+    alpha = 1,
+    beta = 0,
+  }: ProductOptions = {},
+): void {
+  const left = { block: A, byRows: !transposeA };
+  const right = { block: B, byRows: transposeB };
+  if (C.rows * C.cols * depthOf(left) === 0) scaleBlock(C, beta);
+  else if (isSkinny(left, right)) skinnyProduct(C, left, right, alpha, beta);
+  else packedProduct(C, left, right, alpha, beta, lowerOnly);
 }
 
 /** C = alpha·A·Aᵀ + beta·C, for a symmetric C, at half the cost of a product. */

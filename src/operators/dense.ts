@@ -2,29 +2,18 @@ import { checkMatrix } from '../core/check-arrays.js';
 import type { Matrix, Numbers } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
 import { matrixTimesVector, transposeTimesVector } from '../wasm/kernels.js';
-import { defineOperator, type BoundMaps, type BoundOperator, type Operator } from './operator.js';
+import { defineOperator, type BoundOperator, type Operator } from './operator.js';
 import { keepValues } from './values.js';
 
-// Keyed by the function, so that an operator which wraps another does not inherit its matrix.
-const matrices = new WeakMap<BoundMaps['apply'], Matrix<Floats>>();
-
 /** The operator of a matrix that is already in WASM memory. */
-export function bindMatrix(matrix: Matrix<Floats>): BoundOperator {
-  const { rows, cols, data } = matrix;
-  const bound: BoundOperator = {
+export function bindMatrix({ rows, cols, data }: Matrix<Floats>): BoundOperator {
+  return {
     rows,
     cols,
     entries: data,
     apply: (out, x) => matrixTimesVector(out, data, rows, cols, x),
     adjoint: (out, y) => transposeTimesVector(out, data, rows, cols, y),
   };
-  matrices.set(bound.apply, matrix);
-  return bound;
-}
-
-/** The matrix behind an operator, if there is one. It may be resident: never change it. */
-export function matrixOf(A: BoundMaps): Matrix<Floats> | undefined {
-  return matrices.get(A.apply);
 }
 
 /** `denseOperator` for the argument `name`. */
