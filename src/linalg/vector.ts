@@ -16,6 +16,11 @@ export function mean(x: Floats): number {
   return sum(x) / x.length;
 }
 
+/** For values whose mean is not far larger than their spread. */
+export function standardDeviation(x: Floats): number {
+  return Math.sqrt(Math.max(0, dot(x, x) / x.length - mean(x) ** 2));
+}
+
 /** out = factor·x, also where the factor itself is beyond the range of the array's type. */
 export function rescale(out: Floats, factor: number, x: Floats): void {
   if (Math.abs(Math.log2(Math.abs(factor))) < 120 || x.kind === 'f64') {

@@ -17,6 +17,8 @@ export type ViewOf<K extends Kind> = (typeof VIEWS)[K]['prototype'];
 
 /** An array of either precision in WASM memory. */
 export type Floats = WasmArray<Precision>;
+/** Pictures are always Float32. */
+export type Pixels = WasmArray<'f32'>;
 export type Ints = WasmArray<'i32'>;
 
 /** A handle to an array in WASM memory. It stays valid as memory grows, until its scope closes. */

@@ -1,0 +1,158 @@
+// Whitens any matrix of masks E with a Cholesky factor L of its smaller Gram matrix plus a ridge ε.
+//
+//   fewer masks than pixels:  L·Lᵀ = E·Eᵀ + εI,   A = L⁻¹·E,           y = L⁻¹·b
+//   otherwise:                L·Lᵀ = Eᵀ·E + εI,   A = I − ε·(L·Lᵀ)⁻¹,  y = (L·Lᵀ)⁻¹·Eᵀ·b
+//
+// The ridge lets masks repeat, and keeps directions that they barely see from amplifying noise.
+import { Random } from '../core/random.js';
+import { meanOf } from '../core/statistics.js';
+import type { Matrix } from '../core/types.js';
+import { allocateMatrix, rowOf } from '../linalg/block.js';
+import { factorCholesky, solveFactored } from '../linalg/cholesky.js';
+import { gramOfColumns, gramOfRows } from '../linalg/product.js';
+import { solveLower, solveLowerTransposed } from '../linalg/triangular.js';
+import { norm, normalise } from '../linalg/vector.js';
+import { bindMatrix } from '../operators/dense.js';
+import type { Floats } from '../wasm/array.js';
+import { affine, combine } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import type { Whitening, WhiteningRequest } from './patterns.js';
+
+/** The ridge is the noise's variance over the prior's, whose error is about this share of the picture's. */
+const PRIOR_ERROR_SHARE = 0.02;
+
+/** Assumed where the noise is not stated. */
+const USUAL_NOISE_SHARE = 1e-3;
+
+/** Bounds on the ridge, against the mean eigenvalue. The least is what Float32 can still factor. */
+const [LEAST_RIDGE, GREATEST_RIDGE] = [2 ** -14, 2 ** -2];
+
+interface System {
+  /** The kept masks, centred if asked, over `unit`. */
+  E: Matrix<Floats>;
+  unit: number;
+  gram: Matrix<Floats>;
+  trace: number;
+  largestEigenvalue: number;
+}
+
+function largestEigenvalueOf(gram: Matrix<Floats>): number {
+  return withScope((scope) => {
+    const random = new Random(0);
+    const x = scope.copy(
+      'f32',
+      Array.from({ length: gram.rows }, () => random.normal()),
+    );
+    const next = scope.allocate('f32', gram.rows);
+    let value = norm(x);
+    for (let step = 0; step < 12 && value > 0; step++) {
+      affine(next, 1 / value, x, 0);
+      bindMatrix(gram).apply(x, next);
+      value = norm(x);
+    }
+    return value;
+  });
+}
+
+function buildSystem(
+  owner: Scope,
+  masks: Matrix<Floats>,
+  { kept, shifted }: WhiteningRequest,
+): System {
+  const E = allocateMatrix(owner, 'f32', kept?.length ?? masks.rows, masks.cols);
+  for (let row = 0; row < E.rows; row++) rowOf(E, row).set(rowOf(masks, kept?.[row] ?? row));
+  const unit = normalise(E.data);
+  if (shifted) {
+    withScope((scope) => {
+      const meanMask = scope.allocate('f32', E.cols);
+      bindMatrix(E).adjoint(meanMask, scope.allocate('f32', E.rows).fill(1));
+      meanMask.set(meanMask.view().map((total) => total / E.rows));
+      for (let row = 0; row < E.rows; row++) combine(rowOf(E, row), 1, rowOf(E, row), -1, meanMask);
+    });
+  }
+  const size = Math.min(E.rows, E.cols);
+  const gram = allocateMatrix(owner, 'f32', size, size);
+  (E.rows <= E.cols ? gramOfRows : gramOfColumns)(gram, E);
+  return { E, unit, gram, trace: norm(E.data) ** 2, largestEigenvalue: largestEigenvalueOf(gram) };
+}
+
+/** A power of 4, so that captures with similar noise share one factor. */
+function ridgeFor({ E, gram, trace }: System, noiseShare = USUAL_NOISE_SHARE): number {
+  const share = (noiseShare / PRIOR_ERROR_SHARE) * (gram.rows / E.rows);
+  const rounded = 4 ** Math.round(Math.log2(share) / 2);
+  return Math.min(GREATEST_RIDGE, Math.max(LEAST_RIDGE, rounded)) * (trace / gram.rows || 1);
+}
+
+/** Where rounding has cost the matrix its definiteness, the ridge grows until it has it again. */
+function factorWithRidge(
+  owner: Scope,
+  gram: Matrix<Floats>,
+  wanted: number,
+): { L: Matrix<Floats>; ridge: number } {
+  const L = allocateMatrix(owner, 'f32', gram.rows, gram.rows);
+  for (let ridge = wanted; ; ridge *= 4) {
+    const values = L.data.set(gram.data).view();
+    for (let i = 0; i < L.rows; i++) values[i * (L.rows + 1)] += ridge;
+    if (factorCholesky(L, ridge / 2)) return { L, ridge };
+  }
+}
+
+/** `masks` must be resident: the work on it is cached under its identity. */
+export function whitenDense(
+  scope: Scope,
+  masks: Matrix<Floats>,
+  request: WhiteningRequest,
+): Whitening {
+  const system = scope.resident([masks, request.kept ?? 'all', Number(request.shifted)], (owner) =>
+    buildSystem(owner, masks, request),
+  );
+  const wanted = ridgeFor(system, request.noiseShare);
+  const { L, ridge } = scope.resident([system, wanted], (owner) =>
+    factorWithRidge(owner, system.gram, wanted),
+  );
+  const E = bindMatrix(system.E);
+  const wide = E.rows <= E.cols;
+  // Restores the norm of 1 that the ridge took away.
+  const gain = (1 + ridge / (system.largestEigenvalue || ridge)) ** (wide ? 0.5 : 1);
+  const scratch = scope.allocate('f32', L.rows);
+
+  function throughInverse(out: Floats, x: Floats): void {
+    solveFactored(L, out.set(x));
+    combine(out, gain, x, -gain * ridge, out);
+  }
+  function applyWide(out: Floats, x: Floats): void {
+    E.apply(out, x);
+    solveLower(L, out);
+    affine(out, gain, out, 0);
+  }
+  function adjointWide(out: Floats, y: Floats): void {
+    affine(scratch, gain, y, 0);
+    solveLowerTransposed(L, scratch);
+    E.adjoint(out, scratch);
+  }
+
+  return {
+    A: {
+      rows: L.rows,
+      cols: E.cols,
+      norm: 1,
+      apply: wide ? applyWide : throughInverse,
+      adjoint: wide ? adjointWide : throughInverse,
+    },
+    convert: (coefficients) =>
+      withScope((inner) => {
+        const centre = request.shifted ? meanOf(coefficients) : 0;
+        const b = inner.copy(
+          'f32',
+          coefficients.map((value) => value - centre),
+        );
+        if (wide) {
+          solveLower(L, scratch.set(b));
+        } else {
+          E.adjoint(scratch, b);
+          solveFactored(L, scratch);
+        }
+        return new Float64Array(scratch.view()).map((value) => (value * gain) / system.unit);
+      }),
+  };
+}

@@ -1,0 +1,61 @@
+// The user's own masks.
+import { checkMatrix, nonFiniteError } from '../../core/check-arrays.js';
+import { ArgumentRangeError } from '../../core/errors.js';
+import { typeName, type Matrix, type Numbers } from '../../core/types.js';
+import type { Family } from '../patterns.js';
+import type { Readout } from '../spec.js';
+import { resolveCount } from './count.js';
+import { densePatterns } from './dense-patterns.js';
+
+/** A copy of the first `length` values. Bytes stay bytes, which keeps a saved capture small. */
+function firstValues(data: Numbers, length: number): Numbers {
+  const Copy = { Uint8Array, Int8Array }[typeName(data)] ?? Float32Array;
+  const copy = new Copy(
+    ArrayBuffer.isView(data) ? data.subarray(0, length) : data.slice(0, length),
+  );
+  for (let index = 0; Copy === Float32Array && index < length; index++) {
+    if (!Number.isFinite(copy[index])) throw nonFiniteError('masks.data', data, index);
+  }
+  return copy;
+}
+
+/** Whether the masks go below 0. Any that a readout must shift or invert have to stay within ±1. */
+function isSigned(data: Numbers, readout: Readout): boolean {
+  let [low, high] = [0, 0];
+  for (let index = 0; index < data.length; index++) {
+    low = Math.min(low, data[index]);
+    high = Math.max(high, data[index]);
+  }
+  if ((low < 0 || readout === 'paired') && Math.max(-low, high) > 1) {
+    const expected = `values from 0 to 1, or from -1 to 1, for the ${readout} readout`;
+    throw new ArgumentRangeError('masks', expected, `${low} to ${high}`);
+  }
+  return low < 0;
+}
+
+export const custom: Family = {
+  options: ['masks'],
+
+  resolve(options, pixels) {
+    const { rows, cols, data } = checkMatrix('masks', options.masks as Matrix<Numbers>);
+    if (cols !== pixels) {
+      const hint = rows === pixels ? 'Each mask must be a row: transpose the matrix.' : undefined;
+      throw new ArgumentRangeError(
+        'masks.cols',
+        `${pixels}, one for each pixel`,
+        String(cols),
+        hint,
+      );
+    }
+    const count = resolveCount(options, pixels, rows, true);
+    return { count, masks: { rows: count, cols, data: firstValues(data, count * cols) } };
+  },
+
+  patterns({ masks, readout }) {
+    const matrix = masks as Matrix<Numbers>;
+    return densePatterns(
+      matrix,
+      readout === 'signed' || isSigned(matrix.data, readout) ? 1 : undefined,
+    );
+  },
+};

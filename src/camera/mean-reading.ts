@@ -1,0 +1,66 @@
+// The mean reading is one more measurement, ⟨q, picture⟩ with q the mean mask, but it is the one
+// that a wrong offset spoils. So it is used only after reconstruction, and only where it does no harm.
+import { meanOf } from '../core/statistics.js';
+import { norm, normalise, standardDeviation } from '../linalg/vector.js';
+import { bindOperator } from '../operators/bind.js';
+import type { BoundOperator } from '../operators/operator.js';
+import type { Floats } from '../wasm/array.js';
+import { combine, dot, maxAbs, sum } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import type { Camera } from './camera.js';
+import type { Readings } from './readings.js';
+
+export interface MeanReading {
+  /** The level at which level + unit·x has the right mean reading, if the mean mask sees any. */
+  levelFor(channel: number, x?: Floats, unit?: number): number | undefined;
+  /** Moves x, unseen by A, to the right mean reading, unless the step is so large as to be an offset. */
+  restore(channel: number, x: Floats, unit: number, level: number): void;
+}
+
+/** `q` is scratch for one picture, which this keeps. */
+export function bindMeanReading(
+  scope: Scope,
+  camera: Camera,
+  { channels, kept }: Readings,
+  A: BoundOperator,
+  q: Floats,
+): MeanReading {
+  const { count, readingCount } = camera;
+  const shown = readingCount / count;
+  const weights = new Float32Array(readingCount).fill(kept ? 0 : 1);
+  kept?.forEach((k) => weights.fill(1, k * shown, (k + 1) * shown));
+  withScope((inner) =>
+    bindOperator(inner, 'f32', camera.operator).adjoint(q, inner.copy('f32', weights)),
+  );
+  const qUnit = normalise(q);
+  // Lost readings are 0, so these are the sums over the kept ones, as q is.
+  const targets = channels.map((values) => (meanOf(values) * readingCount) / qUnit);
+  const flat = sum(q);
+  const seen = scope.allocate('f32', A.rows);
+
+  return {
+    levelFor(channel, x, unit = 0) {
+      if (Math.abs(flat) <= 1e-3 * norm(q)) return undefined;
+      return (targets[channel] - (x ? unit * dot(q, x) : 0)) / flat;
+    },
+
+    restore: (channel, x, unit, level) =>
+      withScope((inner) => {
+        const [direction, visible] = [inner.copy('f32', q), inner.allocate('f32', A.cols)];
+        for (let pass = 0; pass < 2; pass++) {
+          A.apply(seen, direction);
+          A.adjoint(visible, seen);
+          combine(direction, 1, direction, -1, visible);
+        }
+        const length = norm(direction);
+        if (!(norm(seen) < 0.1 * length)) return;
+
+        const step = ((targets[channel] - level * flat) / unit - dot(q, x)) / dot(q, direction);
+        // A step of one standard deviation of the picture is lost among a reconstruction's errors.
+        // A complete capture should come out exactly, and may need as much as its whole range.
+        const deviation = standardDeviation(x);
+        const tolerance = A.rows >= A.cols ? Math.max(2 * maxAbs(x), 5 * deviation) : deviation;
+        if (Math.abs(step) * length <= tolerance) combine(x, 1, x, step, direction);
+      }),
+  };
+}

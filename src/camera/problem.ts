@@ -1,0 +1,151 @@
+// Turns raw readings into the one kind of problem that algorithms see: y = A·x + noise, where A has
+// nearly orthonormal rows, y has unit size, and x is the picture less its level.
+//
+// A detector's offset adds one unknown number to every reading, and so does the total light behind
+// 0/1 masks. That direction is projected out of y, so a wrong offset cannot harm the detail. What it
+// held is the mean reading, which `mean-reading.ts` puts back where that is safe.
+import { NumericalError } from '../core/errors.js';
+import { Random } from '../core/random.js';
+import { varianceOf } from '../core/statistics.js';
+import { norm, normalise, rescale, rms, unitFor } from '../linalg/vector.js';
+import type { BoundOperator } from '../operators/operator.js';
+import type { Floats, WasmArray } from '../wasm/array.js';
+import { affine, combine, dot, findNonFinite, maxAbs } from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+import { opticsOf, type Camera } from './camera.js';
+import { bindMeanReading } from './mean-reading.js';
+import type { Readings } from './readings.js';
+import { coefficientsOf, leavesShift } from './readout.js';
+
+export interface LinearProblem {
+  /** In Float32, with a norm of at most 1. */
+  readonly A: BoundOperator;
+  /** One row of `A.rows` values for each channel. Their rms is 1, or 0 for a flat scene. */
+  readonly y: WasmArray<'f32'>;
+  readonly channels: number;
+  /** A channel's picture is its level + unit·x. */
+  readonly levels: number[];
+  readonly unit: number;
+  /** Noise of standard deviation σ on the raw readings is σ·noiseGain on y. */
+  readonly noiseGain: number;
+  /** Turns a solution x, one plane for each channel, into the picture, in place. */
+  toPicture(x: Floats): void;
+}
+
+/** Below this squared norm, A·1 is taken for rounding error. */
+const UNSEEN = 1e-4;
+
+/** Random masks see the level with a squared norm of `rows`. Below this share of that, it is weak. */
+const WEAK_SHARE = 0.1;
+
+/** v −= ⟨v, u⟩/⟨u, u⟩·u, which returns that factor. */
+function removeComponent(v: Floats, u: Floats): number {
+  const factor = dot(v, u) / dot(u, u);
+  combine(v, 1, v, -factor, u);
+  return factor;
+}
+
+function projectedOut(scope: Scope, A: BoundOperator, direction: Floats): BoundOperator {
+  const [u, rest] = [0, 1].map(() => scope.copy('f32', direction));
+  return {
+    ...A,
+    apply(out, x) {
+      A.apply(out, x);
+      removeComponent(out, u);
+    },
+    adjoint(out, y) {
+      combine(rest, 1, y, -dot(y, u) / dot(u, u), u);
+      A.adjoint(out, rest);
+    },
+  };
+}
+
+export function linearProblem(scope: Scope, camera: Camera, readings: Readings): LinearProblem {
+  const { patterns, exposures } = opticsOf(camera);
+  const { kept, noise } = readings;
+  const channels = readings.channels.length;
+  const shifted = leavesShift(exposures);
+
+  // Any scale that Float64 holds is brought near 1 before anything is squared.
+  const raw = scope.allocate('f64', channels * camera.readingCount);
+  readings.channels.forEach((values, channel) => raw.set(values, channel * values.length));
+  const rawUnit = normalise(raw);
+  const coefficients = readings.channels.map((_, channel) =>
+    coefficientsOf(raw.part(channel, camera.readingCount).view(), exposures, kept),
+  );
+
+  const random = new Random(0);
+  const unitNoise = coefficientsOf(
+    new Float64Array(camera.readingCount).map(() => random.sign()),
+    exposures,
+    kept,
+  );
+  const noiseShare =
+    noise === undefined
+      ? undefined
+      : ((noise / rawUnit) ** 2 * varianceOf(unitNoise)) /
+        (varianceOf(coefficients[0].subarray(1)) || 1);
+  const whitening = patterns.whiten(scope, { kept, shifted, noiseShare });
+  const { rows, cols } = whitening.A;
+
+  const exact = scope.allocate('f64', channels * rows);
+  const parts = coefficients.map((values, channel) =>
+    exact.part(channel, rows).set(whitening.convert(values)),
+  );
+  const shift = scope.copy(
+    'f64',
+    whitening.convert(new Float64Array(unitNoise.length).fill(shifted ? 1 : 0)),
+  );
+  let { A } = whitening;
+  if (maxAbs(shift) > 0) {
+    normalise(shift);
+    for (const part of parts) removeComponent(part, shift);
+    A = projectedOut(scope, A, shift);
+  }
+
+  // The level: the constant picture that best explains the readings.
+  const y = scope.allocate('f32', channels * rows);
+  const flatPicture = scope.allocate('f32', cols).fill(1);
+  A.apply(y.part(0, rows), flatPicture);
+  const flat = scope.copy('f64', y.part(0, rows));
+  const sight = norm(flat) ** 2;
+  const meanReading = bindMeanReading(scope, camera, readings, A, flatPicture);
+  const levels = parts.map((part, channel) => {
+    const fitted = sight > UNSEEN ? rawUnit * removeComponent(part, flat) : 0;
+    return sight > WEAK_SHARE * rows ? fitted : (meanReading.levelFor(channel) ?? fitted);
+  });
+
+  const coarseUnit = unitFor(maxAbs(exact));
+  rescale(exact, 1 / coarseUnit, exact);
+  const size = rms(exact);
+  rescale(exact, 1 / (size || 1), exact);
+  y.set(exact);
+  const unit = rawUnit * coarseUnit * size;
+
+  return {
+    A,
+    y,
+    channels,
+    levels,
+    unit,
+    noiseGain: Math.sqrt(varianceOf(whitening.convert(unitNoise))) / (unit || 1),
+    toPicture(x) {
+      levels.forEach((fitted, channel) => {
+        const plane = x.part(channel, cols);
+        let level = fitted;
+        if (sight <= WEAK_SHARE * rows)
+          level = meanReading.levelFor(channel, plane, unit) ?? fitted;
+        else if (shifted) meanReading.restore(channel, plane, unit, level);
+        rescale(plane, unit, plane);
+        affine(plane, 1, plane, level);
+      });
+      if (findNonFinite(x) >= 0) {
+        throw new NumericalError(
+          'readings',
+          'a picture that Float32 can hold',
+          `values near ${Math.max(unit, ...levels)}`,
+        );
+      }
+    },
+  };
+}
