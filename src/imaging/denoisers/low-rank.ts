@@ -1,0 +1,35 @@
+// Similar patches, stacked, form a matrix of low rank; what lies outside that rank is noise.
+import type { Pixels, Ints } from '../../wasm/array.js';
+import { addGroupNoise, subtractMeanNoise, sumOfSix } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
+import type { Size } from '../job.js';
+import { PATCH_SIDE } from './patch-matching.js';
+
+/** Groups for one call of the kernel: about a third of a millisecond. */
+const BATCH = 256;
+
+/** Like a Denoiser, with the groups given. Their patches must cover every pixel. */
+export type GroupDenoiser = (out: Pixels, noisy: Pixels, threshold: number, matches: Ints) => void;
+
+export function groupDenoiser(
+  scope: Scope,
+  { width, height }: Size,
+  groupSize: number,
+): GroupDenoiser {
+  const [weights, rowWeights] = [0, 1].map(() => scope.allocate('f32', width * height));
+  const scratch = scope.allocate('f32', 576 * groupSize);
+  return (out, noisy, threshold, matches) => {
+    // The square of the largest singular value that a group of pure noise would have.
+    const tau = (threshold * (PATCH_SIDE + Math.sqrt(groupSize))) ** 2;
+    out.fill(0);
+    weights.fill(0);
+    for (let start = 0; start < matches.length; start += BATCH * groupSize) {
+      const batch = matches.subarray(start, Math.min(start + BATCH * groupSize, matches.length));
+      addGroupNoise(batch, groupSize, noisy, width, tau, out, weights, scratch);
+    }
+    // No patch starts in the last five columns, so the sums along rows cannot wrap.
+    sumOfSix(rowWeights, weights, 1);
+    sumOfSix(weights, rowWeights, width);
+    subtractMeanNoise(out, noisy, weights);
+  };
+}

@@ -1,0 +1,34 @@
+// What every reconstruction method works on.
+import type { Steps } from '../core/iteration.js';
+import type { BoundOperator } from '../operators/operator.js';
+import type { Pixels, WasmArray } from '../wasm/array.js';
+import type { Scope } from '../wasm/scope.js';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** y ≈ A·x for each component of a picture. A grey picture has one; the strongest comes first. */
+export interface Job extends Size {
+  /** In Float32, with nearly orthonormal rows and a norm of at most 1. */
+  readonly A: BoundOperator;
+  readonly components: number;
+  /** `A.rows` values for each component. */
+  readonly y: WasmArray<'f32'>;
+  /** A plane for each component: the estimate so far, which a method improves in place. */
+  readonly x: Pixels;
+  /** Moves all the planes, in place, to the nearest picture that is allowed. */
+  readonly constrain?: (planes: Pixels) => void;
+}
+
+/** What the survey found out about each component, in the units of y. */
+export interface Findings {
+  /** The rms error with which its estimate predicted readings that it had not seen. */
+  readonly errors: number[];
+  /** The standard deviation of the noise. */
+  readonly noise: number[];
+}
+
+/** Improves `job.x`, which holds the survey's estimate. It returns whether it was stopped. */
+export type Method = (scope: Scope, job: Job, findings: Findings) => Steps<boolean>;

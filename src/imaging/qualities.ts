@@ -1,0 +1,95 @@
+// The three qualities: one stage of the denoising loop each, with thresholds set by the survey's error.
+import type { Scope } from '../wasm/scope.js';
+import type { Ints } from '../wasm/array.js';
+import { fitReadings } from './fit-readings.js';
+import { dctDenoiser } from './denoisers/dct.js';
+import { groupDenoiser } from './denoisers/low-rank.js';
+import {
+  canMatchPatches,
+  matchCapacity,
+  matchPatches,
+  type Grouping,
+} from './denoisers/patch-matching.js';
+import { denoisingStage, type Stage } from './denoising-loop.js';
+import type { Job, Method } from './job.js';
+
+export type Quality = 'fast' | 'balanced' | 'best';
+
+interface Recipe {
+  steps: number;
+  /** The first and the last threshold, in units of the survey's error. */
+  thresholds: [number, number];
+  /** For the low-rank denoiser; the DCT one is used without it. */
+  grouping?: Grouping & { rematchEvery: number };
+  /** The time it takes, in steps of the survey. */
+  cost: number;
+}
+
+export const RECIPES: Record<Quality, Recipe> = {
+  fast: { steps: 14, thresholds: [1.5, 0.6], cost: 14 },
+  balanced: {
+    steps: 24,
+    thresholds: [1.5, 0.27],
+    grouping: { groupSize: 16, window: 24, rematchEvery: 6 },
+    cost: 180,
+  },
+  best: {
+    steps: 40,
+    thresholds: [1.5, 0.22],
+    grouping: { groupSize: 32, window: 32, rematchEvery: 4 },
+    cost: 1150,
+  },
+};
+
+/** Steps take turns among this many of the latest groupings, whose grids differ. */
+const GROUPINGS_KEPT = 4;
+
+/** Patches are matched on the first component, and the others share its groups and so its edges. */
+function lowRankPrior(
+  scope: Scope,
+  job: Job,
+  grouping: Required<Recipe>['grouping'],
+): Pick<Stage, 'name' | 'prepare' | 'denoise'> {
+  const { rematchEvery, groupSize } = grouping;
+  const tables = Array.from({ length: GROUPINGS_KEPT }, () =>
+    scope.allocate('i32', matchCapacity(job, grouping)),
+  );
+  const denoise = groupDenoiser(scope, job, groupSize);
+  let newestFirst: Ints[] = [];
+  return {
+    name: 'low-rank',
+    prepare(step, noisy) {
+      if (step % rematchEvery !== 0) return;
+      const round = step / rematchEvery;
+      const matches = matchPatches(
+        tables[round % GROUPINGS_KEPT],
+        noisy.part(0, job.A.cols),
+        job,
+        grouping,
+        round,
+      );
+      newestFirst = [matches, ...newestFirst].slice(0, GROUPINGS_KEPT);
+    },
+    denoise: (out, noisy, threshold, step) =>
+      denoise(out, noisy, threshold, newestFirst[(step % rematchEvery) % newestFirst.length]),
+  };
+}
+
+export function qualityMethod(quality: Quality): Method {
+  return function* (scope, job, { errors, noise }) {
+    const { steps, thresholds, grouping } = RECIPES[canMatchPatches(job) ? quality : 'fast'];
+    const stopped = yield* denoisingStage(job, {
+      ...(grouping
+        ? lowRankPrior(scope, job, grouping)
+        : { name: 'dct', denoise: dctDenoiser(scope, job) }),
+      steps,
+      noise,
+      thresholds: (component) => [
+        thresholds[0] * errors[component],
+        thresholds[1] * errors[component],
+      ],
+    });
+    fitReadings(job, noise);
+    return stopped;
+  };
+}

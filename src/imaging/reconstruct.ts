@@ -1,0 +1,110 @@
+import type { Camera } from '../camera/camera.js';
+import { linearProblem } from '../camera/problem.js';
+import { checkReadings, READING_OPTIONS, type ReadingOptions } from '../camera/readings.js';
+import { checkBoolean, checkOptions } from '../core/check.js';
+import {
+  asPart,
+  ASYNC_RUN_OPTIONS,
+  RUN_OPTIONS,
+  runSteps,
+  runStepsAsync,
+  type AsyncRunOptions,
+  type RunOptions,
+  type Steps,
+} from '../core/iteration.js';
+import type { Numbers, Raster } from '../core/types.js';
+import { clamp } from '../wasm/kernels.js';
+import { stepsWithScope } from '../wasm/scope.js';
+import { splitIntoComponents } from './components.js';
+import { chooseMethod, METHOD_OPTIONS, type MethodOptions } from './methods.js';
+import { survey, SURVEY_STEPS, type Validation } from './survey.js';
+
+export interface ReconstructOptions extends MethodOptions, ReadingOptions {
+  /** Use the fact that no pixel is below 0. It needs the right `offset`. */
+  nonNegative?: boolean;
+}
+
+export interface Reconstruction {
+  /** In the scene's own units: measuring it gives the readings back. */
+  image: Raster;
+  /** The standard deviation of a raw reading's noise: as stated, or as far as it could be detected. */
+  noise: number;
+  /** Undefined if the scene is flat, or there are too few readings to spare any. */
+  validation: Validation | undefined;
+  /** Reasons to doubt the picture, in words. */
+  warnings: string[];
+  /** Whether `onProgress` ended it early. */
+  stopped: boolean;
+}
+
+const OPTIONS = [...METHOD_OPTIONS, ...READING_OPTIONS, 'nonNegative'] as const;
+
+/** Warns of a correlation that is small, or that chance could give with so few readings. */
+function warningsFor(validation: Validation | undefined): string[] {
+  if (!validation || validation.correlation >= Math.max(0.15, 2 / Math.sqrt(validation.count)))
+    return [];
+  return [
+    `The picture does not predict held-out readings (correlation ${validation.correlation.toFixed(2)}). ` +
+      "Check the masks' order, the pixel layout and the readout; or the readings are too few or too noisy.",
+  ];
+}
+
+function reconstructSteps(
+  camera: Camera,
+  readings: Numbers,
+  options: ReconstructOptions,
+): Steps<Reconstruction> {
+  const checked = checkReadings(camera, readings, options);
+  const { method, cost } = chooseMethod(options);
+  const nonNegative = checkBoolean('nonNegative', options.nonNegative ?? false);
+  const { width, height } = camera;
+
+  return stepsWithScope(function* (scope) {
+    const problem = linearProblem(scope, camera, checked);
+    const { job, merge } = splitIntoComponents(scope, problem, camera, nonNegative);
+    const report: Omit<Reconstruction, 'image' | 'warnings'> = {
+      noise: checked.noise ?? 0,
+      validation: undefined,
+      stopped: false,
+    };
+    if (problem.unit > 0) {
+      const share = SURVEY_STEPS / (SURVEY_STEPS + cost);
+      const stated = checked.noise === undefined ? undefined : checked.noise * problem.noiseGain;
+      const found = yield* asPart(survey(scope, job, stated), 0, share);
+      report.stopped = found.stopped || (yield* asPart(method(scope, job, found), share, 1));
+      report.validation = found.validation;
+      report.noise = checked.noise ?? Math.max(...found.noise) / problem.noiseGain;
+    }
+    const planes = merge();
+    problem.toPicture(planes);
+    if (nonNegative) clamp(planes, planes, 0, Infinity);
+    const { channels } = problem;
+    const image = { width, height, ...(channels > 1 && { channels }), data: planes.read() };
+    return { image, ...report, warnings: warningsFor(report.validation) };
+  });
+}
+
+/**
+ * Turns a camera's raw readings into a picture. Their scale, noise and offset need not be known.
+ *
+ * @example
+ * const { image } = reconstruct(camera, readings, { quality: 'best' });
+ */
+export function reconstruct(
+  camera: Camera,
+  readings: Numbers,
+  options: ReconstructOptions & RunOptions = {},
+): Reconstruction {
+  checkOptions(options, [...OPTIONS, ...RUN_OPTIONS]);
+  return runSteps(reconstructSteps(camera, readings, options), options);
+}
+
+/** The same as `reconstruct`, in slices that leave the event loop free. It can be aborted. */
+export async function reconstructAsync(
+  camera: Camera,
+  readings: Numbers,
+  options: ReconstructOptions & AsyncRunOptions = {},
+): Promise<Reconstruction> {
+  checkOptions(options, [...OPTIONS, ...ASYNC_RUN_OPTIONS]);
+  return runStepsAsync(reconstructSteps(camera, readings, options), options);
+}
