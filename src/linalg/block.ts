@@ -61,3 +61,18 @@ export function scaleBlock(A: Block, factor: number): void {
     else affine(run, factor, run, 0);
   }
 }
+
+/** The first `rows` rows of a matrix. */
+export function topRows({ cols, data }: Matrix<Floats>, rows: number): Matrix<Floats> {
+  return { rows, cols, data: data.subarray(0, rows * cols) };
+}
+
+export function diagonalOf(A: Block): Float64Array {
+  const values = A.data.view();
+  return new Float64Array(Math.min(A.rows, A.cols)).map((_, i) => values[i * (strideOf(A) + 1)]);
+}
+
+export function fillDiagonal(A: Block, valueAt: (index: number) => number): void {
+  const values = A.data.view();
+  for (let i = 0; i < Math.min(A.rows, A.cols); i++) values[i * (strideOf(A) + 1)] = valueAt(i);
+}

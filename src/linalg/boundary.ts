@@ -14,8 +14,14 @@ import { findNonFinite } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
 
 /** What a computation on two inputs returns: Float32Array only if both are. */
-export type FloatsForBoth<First, Second> =
-  FloatsFor<First | Second> extends Float32Array ? Float32Array : Float64Array;
+export type FloatsForBoth<First, Second> = First extends Float32Array
+  ? FloatsFor<Second>
+  : Float64Array;
+
+export interface OutOption {
+  /** An array for the result's values, of their type and length. It may be one of the inputs. */
+  out?: FloatArray;
+}
 
 const ARRAY_NAMES = { f32: 'Float32Array', f64: 'Float64Array' };
 

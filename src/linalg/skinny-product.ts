@@ -6,7 +6,7 @@ import {
   addTransposeTimesVector,
 } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
-import { scaleBlock, strideOf, transposeInto, transposeOf, type Block } from './block.js';
+import { blockOf, scaleBlock, strideOf, transposeInto, transposeOf, type Block } from './block.js';
 
 /** A factor as a list of vectors, its rows or its columns. C[i][j] is a dot product of two. */
 export interface Factor {
@@ -14,10 +14,14 @@ export interface Factor {
   byRows: boolean;
 }
 
+/** The most vectors for which these kernels are the faster. */
 const FEW = 15;
 
 /** The shortest rows along which these kernels are the faster. */
 const LONG = 64;
+
+/** Longer rows are cut, which keeps the few vectors in the cache and bounds the rounding of sums. */
+const SLICE = 4096;
 
 function countOf({ block, byRows }: Factor): number {
   return byRows ? block.rows : block.cols;
@@ -32,29 +36,42 @@ export function isSkinny(A: Factor, B: Factor): boolean {
   return countOf(few) === 1 || (countOf(few) <= FEW && many.block.cols >= LONG);
 }
 
-/** C[i][j] += alpha·⟨row i of `few`, vector j of `many`⟩ */
-function addProduct(C: Block, few: Block, { block, byRows }: Factor, alpha: number): void {
-  const [stride, fewStride] = [strideOf(block), strideOf(few)];
-  const { rows, cols, data } = block;
-  if (few.rows === 1) {
-    const kernel = byRows ? addMatrixTimesVector : addTransposeTimesVector;
-    kernel(C.data, alpha, data, stride, rows, cols, few.data);
-  } else if (!byRows) {
+/** C += alpha·X·Yᵀ */
+function addRowProducts(C: Block, X: Block, Y: Block, alpha: number): void {
+  const { rows, cols, data } = Y;
+  if (X.rows === 1) addMatrixTimesVector(C.data, alpha, data, strideOf(Y), rows, cols, X.data);
+  else
+    addRowDots(
+      C.data,
+      strideOf(C),
+      alpha,
+      X.data,
+      strideOf(X),
+      X.rows,
+      data,
+      strideOf(Y),
+      rows,
+      cols,
+    );
+}
+
+/** C += alpha·W·B */
+function addMixtures(C: Block, W: Block, B: Block, alpha: number): void {
+  const { rows, cols, data } = B;
+  if (W.rows === 1) addTransposeTimesVector(C.data, alpha, data, strideOf(B), rows, cols, W.data);
+  else
     addRowMixtures(
       C.data,
       strideOf(C),
-      C.rows,
+      W.rows,
       cols,
       alpha,
-      few.data,
-      fewStride,
+      W.data,
+      strideOf(W),
       data,
-      stride,
+      strideOf(B),
       rows,
     );
-  } else {
-    addRowDots(C.data, strideOf(C), alpha, few.data, fewStride, few.rows, data, stride, rows, cols);
-  }
 }
 
 /** C = alpha·A·B + beta·C. The few vectors, and their results, are turned into rows. */
@@ -64,7 +81,14 @@ export function skinnyProduct(C: Block, A: Factor, B: Factor, alpha: number, bet
     const [few, many] = flipped ? [B, A] : [A, B];
     const target = flipped ? transposeOf(scope, C) : C;
     scaleBlock(target, beta);
-    addProduct(target, few.byRows ? few.block : transposeOf(scope, few.block), many, alpha);
+    const rows = few.byRows ? few.block : transposeOf(scope, few.block);
+    const { cols } = many.block;
+    for (let from = 0, to = 0; from < cols; from = to) {
+      to = cols - from < SLICE + LONG ? cols : from + SLICE;
+      const cut = (block: Block): Block => blockOf(block, 0, from, block.rows, to - from);
+      if (many.byRows) addRowProducts(target, cut(rows), cut(many.block), alpha);
+      else addMixtures(cut(target), rows, cut(many.block), alpha);
+    }
     if (flipped) transposeInto(C, target);
   });
 }

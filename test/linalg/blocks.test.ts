@@ -66,6 +66,8 @@ describe.each([
     [70, 1100, 5],
     [3, 70, 2100],
     [2100, 70, 3],
+    [3, 8195, 7],
+    [2, 5, 8195],
   ])('product of %d x %d x %d', (rows, inner, cols) => {
     for (const flags of [0, 1, 2, 3])
       checkProduct(rows, inner, cols, flags % 2 > 0, flags > 1, flags % 3, flags >> 1);

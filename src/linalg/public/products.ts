@@ -1,0 +1,79 @@
+import { checkMatrix, checkNumbers } from '../../core/check-arrays.js';
+import { checkBoolean, checkOptions } from '../../core/check.js';
+import { ArgumentRangeError } from '../../core/errors.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { precisionOf, type FloatsFor, type Matrix, type Numbers } from '../../core/types.js';
+import { matrixTimesVector, transposeTimesVector } from '../../wasm/kernels.js';
+import { withScope } from '../../wasm/scope.js';
+import { allocateMatrix } from '../block.js';
+import {
+  inputMatrix,
+  readMatrix,
+  readResult,
+  type FloatsForBoth,
+  type OutOption,
+} from '../boundary.js';
+import { gramOfColumns, gramOfRows, matrixProduct } from '../product.js';
+
+export interface MatmulOptions extends OutOption {
+  /** Use Aᵀ in place of A. */
+  transposeA?: boolean;
+  /** Use Bᵀ in place of B. */
+  transposeB?: boolean;
+}
+
+export interface MatvecOptions extends OutOption {
+  /** Use Aᵀ in place of A. */
+  transpose?: boolean;
+}
+
+function shapeOf({ rows, cols }: Matrix<Numbers>, transposed: boolean): [number, number] {
+  return transposed ? [cols, rows] : [rows, cols];
+}
+
+/** A·B, in Float32 if both are. A matrix times its own transpose costs half as much. */
+export function matmul<Left extends Numbers, Right extends Numbers>(
+  A: Matrix<Left>,
+  B: Matrix<Right>,
+  options: MatmulOptions = {},
+): Matrix<FloatsForBoth<Left, Right>> {
+  const {
+    transposeA = false,
+    transposeB = false,
+    out,
+  } = checkOptions(options, ['transposeA', 'transposeB', 'out']);
+  const [rows, inner] = shapeOf(checkMatrix('A', A), checkBoolean('transposeA', transposeA));
+  const [depth, cols] = shapeOf(checkMatrix('B', B), checkBoolean('transposeB', transposeB));
+  if (depth !== inner) {
+    const expected = `${inner} ${transposeB ? 'columns' : 'rows'}, one for each ${transposeA ? 'row' : 'column'} of A`;
+    throw new ArgumentRangeError('B', expected, String(depth));
+  }
+  checkLimit('the product', rows * cols, LIMITS.values, 'values');
+  const precision = precisionOf(A.data, B.data);
+  return withScope((scope) => {
+    const left = inputMatrix(scope, 'A', precision, A);
+    const C = allocateMatrix(scope, precision, rows, cols);
+    if (Object.is(A, B) && transposeA !== transposeB)
+      (transposeA ? gramOfColumns : gramOfRows)(C, left);
+    else matrixProduct(C, left, inputMatrix(scope, 'B', precision, B), { transposeA, transposeB });
+    return readMatrix(C, out);
+  });
+}
+
+/** A·x, in the precision of x. For many products with one matrix, `denseOperator` is faster. */
+export function matvec<Input extends Numbers>(
+  A: Matrix<Numbers>,
+  x: Input,
+  options: MatvecOptions = {},
+): FloatsFor<Input> {
+  const { transpose = false, out } = checkOptions(options, ['transpose', 'out']);
+  const [rows, cols] = shapeOf(checkMatrix('A', A), checkBoolean('transpose', transpose));
+  const precision = precisionOf(checkNumbers('x', x, cols));
+  return withScope((scope) => {
+    const result = scope.allocate(precision, rows);
+    const { data } = inputMatrix(scope, 'A', precision, A);
+    const kernel = transpose ? transposeTimesVector : matrixTimesVector;
+    kernel(result, data, A.rows, A.cols, scope.input('x', precision, x));
+    return readResult(result, out);
+  });
+}

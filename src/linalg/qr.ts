@@ -1,0 +1,63 @@
+// Householder QR. It works on the transpose, X = L·Q, in which each vector is a row.
+import type { Matrix } from '../core/types.js';
+import type { Floats } from '../wasm/array.js';
+import { multiply } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import { allocateMatrix, blockOf, fillDiagonal, rowOf, topRows, type Block } from './block.js';
+import { makeReflector, reflectRows, REFLECTOR_GROUP } from './reflectors.js';
+
+/** The rows of X from `first` up to `end`, from the column `col` on. */
+function rowsFrom(X: Block, first: number, end: number, col: number): Block {
+  return blockOf(X, first, col, end - first, X.cols - col);
+}
+
+/** Turns the rows of X into reflectors, and fills L. `signs` makes L's diagonal non-negative. */
+function reduce(X: Block, L: Block, signs: Floats): void {
+  function finishRow(i: number): void {
+    const [row, done] = [rowOf(X, i), Math.min(i, L.cols)];
+    multiply(rowOf(L, i).subarray(0, done), row, signs);
+    if (i >= L.cols) return;
+    row.subarray(0, i).fill(0);
+    const diagonal = makeReflector(row.subarray(i), 0);
+    signs.view()[i] = diagonal < 0 ? -1 : 1;
+    rowOf(L, i).view()[i] = Math.abs(diagonal);
+  }
+  function reduceRows(first: number, end: number): void {
+    if (first >= L.cols || end - first === 1) {
+      for (let i = first; i < end; i++) finishRow(i);
+      return;
+    }
+    const half = 2 ** Math.floor(Math.log2(Math.max(1, Math.min(end, L.cols) - first - 1)));
+    const middle = first + Math.min(half, REFLECTOR_GROUP);
+    reduceRows(first, middle);
+    reflectRows(rowsFrom(X, middle, end, first), rowsFrom(X, first, middle, first));
+    reduceRows(middle, end);
+  }
+  reduceRows(0, X.rows);
+}
+
+/**
+ * Factors X = L·Q, which is the QR factorisation of Xᵀ, whatever the rank of X. The min(rows, cols)
+ * orthonormal rows of Q overwrite the first rows of X. Returns the lower triangular L, whose
+ * diagonal is not negative.
+ */
+export function orthonormaliseRows(scope: Scope, X: Matrix<Floats>): Matrix<Floats> {
+  const { kind } = X.data;
+  const count = Math.min(X.rows, X.cols);
+  const L = allocateMatrix(scope, kind, X.rows, count);
+  L.data.fill(0);
+  withScope((scratch) => {
+    const V = { ...X, data: scratch.copy(kind, X.data) };
+    const signs = scratch.allocate(kind, count);
+    reduce(V, L, signs);
+    const Q = topRows(X, count);
+    const diagonal = signs.read();
+    Q.data.fill(0);
+    fillDiagonal(Q, (i) => diagonal[i]);
+    for (let end = count; end > 0; end -= REFLECTOR_GROUP) {
+      const first = Math.max(0, end - REFLECTOR_GROUP);
+      reflectRows(rowsFrom(Q, first, count, first), rowsFrom(V, first, end, first), true);
+    }
+  });
+  return L;
+}
