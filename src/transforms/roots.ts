@@ -7,9 +7,10 @@ export type ComplexNumber = readonly [re: number, im: number];
 /** e^(−2πi·k/n) for k ≥ 0. Whole quarter turns are taken out first, so they are exact. */
 export function unitRoot(k: number, n: number): ComplexNumber {
   const quarters = Math.round((4 * k) / n);
-  const angle = ((Math.PI / 2) * (4 * k - quarters * n)) / n;
-  const cos = Math.cos(angle);
-  const sin = Math.sin(angle);
+  const rest = (4 * k - quarters * n) / n;
+  const cos = Math.cos((Math.PI / 2) * rest);
+  // Math.sin misses sin 30° = 1/2, without which the FFT of [1, 1, 1] has no exact zeros.
+  const sin = Math.abs(rest) === 1 / 3 ? Math.sign(rest) / 2 : Math.sin((Math.PI / 2) * rest);
   if (quarters & 1) return quarters & 2 ? [sin, cos] : [-sin, -cos];
   return quarters & 2 ? [-cos, sin] : [cos, -sin];
 }

@@ -1,0 +1,61 @@
+// Where the coefficients of a wavelet transform lie, and how they descend from one another.
+import { checkOptions } from '../core/check.js';
+import type { Box } from '../core/types.js';
+import { checkShape, type Shape } from './shape.js';
+import { WAVELET_OPTIONS, waveletPyramid, type WaveletOptions } from './wavelet-plan.js';
+
+export interface Subband extends Box {
+  /** 1 for the finest details. */
+  level: number;
+  /** The edges that it responds to, as in PyWavelets. A signal's details count as `'vertical'`. */
+  orientation: 'approximation' | 'horizontal' | 'vertical' | 'diagonal';
+}
+
+/** The boxes that tile the result of `dwt2` or `dwt`: the approximation, then coarse to fine. */
+export function waveletSubbands(shape: Shape, options: WaveletOptions = {}): Subband[] {
+  const whole = checkShape(shape);
+  const { sizes } = waveletPyramid(
+    whole.width,
+    whole.height,
+    checkOptions(options, WAVELET_OPTIONS),
+  );
+  const levels = sizes.length - 1;
+  const bands: Subband[] = [
+    { level: levels, orientation: 'approximation', x: 0, y: 0, ...sizes[levels] },
+  ];
+  for (let level = levels; level >= 1; level--) {
+    const { width: x, height: y } = sizes[level];
+    const [width, height] = [sizes[level - 1].width - x, sizes[level - 1].height - y];
+    bands.push(
+      { level, orientation: 'horizontal', x: 0, y, width: x, height },
+      { level, orientation: 'vertical', x, y: 0, width, height: y },
+      { level, orientation: 'diagonal', x, y, width, height },
+    );
+  }
+  return bands.filter(({ width, height }) => width * height > 0);
+}
+
+/**
+ * For each coefficient, the index of its parent: the one at the same place in the next coarser
+ * subband of its orientation, or else in the approximation. The approximation's own have −1.
+ */
+export function waveletParents(shape: Shape, options: WaveletOptions = {}): Int32Array {
+  const { width, height } = checkShape(shape);
+  const [approximation, ...details] = waveletSubbands(shape, options);
+  const parents = new Int32Array(width * height).fill(-1);
+  for (const band of details) {
+    const above =
+      details.find(
+        ({ level, orientation }) => level === band.level + 1 && orientation === band.orientation,
+      ) ?? approximation;
+    const shift = above.level - band.level;
+    for (let y = 0; y < band.height; y++) {
+      const rowAbove = (above.y + Math.min(y >> shift, above.height - 1)) * width + above.x;
+      for (let x = 0; x < band.width; x++) {
+        parents[(band.y + y) * width + band.x + x] =
+          rowAbove + Math.min(x >> shift, above.width - 1);
+      }
+    }
+  }
+  return parents;
+}
