@@ -10,6 +10,8 @@ export const LIMITS = {
   blockBytes: 2 ** 30 - 2 ** 12,
   /** Bytes in a file, and in all that it unpacks to. */
   fileBytes: 2 ** 31 - 1,
+  /** Bytes in a text file, which must fit in one string. */
+  textBytes: 500_000_000,
   /** Named arrays in a file. */
   variables: 65_535,
 } as const;

@@ -8,3 +8,16 @@ export type { Range } from './pixels.js';
 export { decodePng } from './png.js';
 export { encodePng, type PngOptions } from './png-writer.js';
 export { recognizeFormat, type FileFormat } from './recognize.js';
+export { decodeCsv, encodeCsv } from './csv.js';
+export {
+  decodeArray,
+  decodeImage,
+  decodeReadings,
+  type ArrayOptions,
+  type ImageOptions,
+  type ReadingsOptions,
+} from './decode.js';
+export { decodeJpeg } from './jpeg.js';
+export { decodeMat73 } from './mat73.js';
+export type { TextOptions } from './text/read-table.js';
+export { decodeTiff, type TiffOptions } from './tiff.js';

@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { checkBoolean, checkObject, checkOptions } from '../core/check.js';
+import { FormatError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import type { Numbers } from '../core/types.js';
 import { checkBytes, type Bytes } from './bytes.js';
@@ -8,7 +9,11 @@ import { encodeNpy, npyHeaderSpan, readNpy, readNpyHeader } from './npy.js';
 import { listZip } from './zip.js';
 
 export function listNpz(bytes: Uint8Array): Variable[] {
-  return listZip('npz file', bytes).flatMap(({ name, peek, read }) => {
+  const entries = listZip('npz file', bytes);
+  if (entries.some(({ name }) => name === 'xl/workbook.xml' || name === 'content.xml')) {
+    throw new FormatError('file', 'an npz file', "a spreadsheet's workbook", 'Save it as CSV.');
+  }
+  return entries.flatMap(({ name, peek, read }) => {
     if (!name.endsWith('.npy') || name.startsWith('__MACOSX/')) return [];
     const label = `${name} in npz file`;
     const { shape, numbers } = readNpyHeader(label, peek(npyHeaderSpan(label, peek(12))[1]));

@@ -1,0 +1,96 @@
+// A table as several series of numbers: its columns, or its rows if it lies on its side.
+import { describe, FormatError } from '../core/errors.js';
+import { numberAt, numericSpan, type Table } from './table.js';
+
+export interface Series {
+  /** The column's or row's place in the table, from 0. */
+  place: number;
+  names: string[];
+  length: number;
+  /** NaN in a gap. */
+  peek: (i: number) => number;
+  /** Throws in a gap. */
+  at: (i: number) => number;
+  fault: (i: number, expected: string) => FormatError;
+}
+
+export function columnSeries(table: Table, col: number): Series {
+  return {
+    place: col,
+    names: table.namesOf(col),
+    length: table.rows,
+    peek: (row) => table.data[row * table.cols + col],
+    at: (row) => numberAt(table, row, col),
+    fault: (row, expected) => table.fault(row, col, expected),
+  };
+}
+
+export function rowSeries(table: Table, row: number): Series {
+  const columns = numericSpan(table);
+  return {
+    place: row,
+    names: table.labelOf(row),
+    length: columns.length,
+    peek: (i) => table.data[row * table.cols + columns[i]],
+    at: (i) => numberAt(table, row, columns[i]),
+    fault: (i, expected) => table.fault(row, columns[i], expected),
+  };
+}
+
+const AXIS_NAME =
+  /^(?:t|time\w*|seconds?|index|idx|[ikn#]|no|nr|number|samples?|sequence|step|mask|pattern|x|x.axis|x_value)\b/i;
+
+/** Readings that never fall over so many steps are not readings. */
+const SURELY_AN_AXIS = 12;
+
+export function hasAxisName({ names }: Pick<Series, 'names'>): boolean {
+  return names.some((name) => AXIS_NAME.test(name));
+}
+
+/** Whether a series is an index or a time, which rises and never falls. */
+export function isAxis(series: Pick<Series, 'names' | 'length' | 'peek'>): boolean {
+  const { length, peek } = series;
+  const step = (peek(length - 1) - peek(0)) / (length - 1);
+  let even = length >= 3;
+  for (let i = 1; i < length; i++) {
+    const rise = peek(i) - peek(i - 1);
+    if (!(rise >= 0)) return false;
+    even &&= Math.abs(rise - step) <= 0.01 * step;
+  }
+  return hasAxisName(series) || (step > 0 && (even || length >= SURELY_AN_AXIS));
+}
+
+/** The error for an index that counts in ones, but skips or repeats a number. */
+export function findSkip({ length, peek, fault }: Series): FormatError | undefined {
+  let [first, skips] = [0, 0];
+  for (let i = 1; i < length; i++) if (peek(i) - peek(i - 1) !== 1 && skips++ === 0) first = i;
+  if (skips === 0 || skips > length / 4 || !Number.isInteger(peek(0))) return undefined;
+  return fault(first, `the index ${peek(first - 1) + 1}`);
+}
+
+export function listSeries(all: Series[]): string {
+  const items = all
+    .slice(0, 8)
+    .map(({ place, names }) => (names.length > 0 ? `${place} (${names.join(', ')})` : place));
+  return items.join(', ') + (all.length > 8 ? ', …' : '');
+}
+
+/** Finds a series by its place, or by its name in any letter case and with or without its unit. */
+export function findSeries(all: Series[], wanted: string | number): Series {
+  const fold = (name: string): string => name.trim().toLowerCase();
+  const tests: ((series: Series) => boolean)[] = [
+    ({ names }) => names.includes(wanted as string),
+    ({ names }) =>
+      names.some((name) => fold(name) === fold(String(wanted)) && typeof wanted === 'string'),
+    ({ names }) =>
+      names.some(
+        (name) =>
+          fold(name.split(/[([/]/)[0]) === fold(String(wanted)) && typeof wanted === 'string',
+      ),
+    ({ place }) => String(place) === String(wanted),
+  ];
+  const found = tests.map((test) => all.filter(test)).find(({ length }) => length > 0) ?? [];
+  if (found.length === 1) return found[0];
+  const received = describe(wanted) + (found.length > 1 ? ', which names several' : '');
+  throw new FormatError('column', `one of ${listSeries(all)}`, received);
+}

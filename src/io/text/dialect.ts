@@ -1,0 +1,115 @@
+// Works out how a table separates its cells and writes its numbers, from a sample of its lines.
+import { describe, FormatError } from '../../core/errors.js';
+import { isNumber, isNumberWith, parseCell, type Decimal, type Notation } from './cells.js';
+import { DELIMITERS, splitCells, type Delimiter } from './lines.js';
+
+export interface Dialect extends Notation {
+  delimiter: Delimiter;
+}
+
+/** So much of a line is enough to tell its dialect. */
+const LINE_START = 1024;
+
+/** Whether a line's commas could all be inside numbers, as in "1,5" and "1,5 2,5". */
+function commasInNumbers(line: string): boolean {
+  const words = line.trim().split(/\s+/);
+  return words.every((word) => !word.includes(',') || isNumberWith(',', word));
+}
+
+/** The first delimiter that sets a number apart in this line, and how many it sets apart. */
+function vote(line: string): [Delimiter, number] {
+  for (const delimiter of DELIMITERS) {
+    if (!line.includes(delimiter) && delimiter !== ' ') continue;
+    const cells = splitCells(line, delimiter);
+    const numbers = cells.filter(isNumber).length;
+    const mixed =
+      delimiter === '\t' &&
+      cells.some(
+        (cell) => !isNumber(cell) && cell.includes(' ') && cell.split(/ +/).every(isNumber),
+      );
+    if (numbers > 0 && !mixed) return [delimiter, numbers];
+  }
+  return [' ', 0];
+}
+
+/** In lines such as "1,5", whether the comma separates two whole numbers. */
+function commaSeparates(lines: string[], data: string[], decimal?: Decimal): boolean {
+  if (decimal) return decimal === '.';
+  const rows = data.filter((line) => line.includes(',')).map((line) => line.trim().split(','));
+  if (rows.some((row) => row.length > 2)) return false;
+  // No program pads one column of whole numbers with zeros and leaves the other bare.
+  const padded = (cell: string): boolean => /^-?0\d/.test(cell);
+  if (
+    rows.some(([first, second]) => first === '-0' || padded(second)) &&
+    !rows.some(([first]) => padded(first))
+  )
+    return false;
+  const counting = rows.slice(1).filter(([first], i) => Number(first) > Number(rows[i][0])).length;
+  if (rows.length >= 3 && counting >= 0.9 * (rows.length - 1)) return true;
+  const header = lines[lines.indexOf(data[0]) - 1] ?? '';
+  if (/^[^,]+,\S[^,]*$/.test(header)) return true;
+  throw new FormatError(
+    'text',
+    'a comma that clearly separates two columns or clearly marks decimals',
+    describe(rows[0].join(',')),
+    'Set `decimal` to "," for one column, or to "." for two.',
+  );
+}
+
+function findDelimiter(lines: string[], decimal?: Decimal): Delimiter {
+  const votes = lines.map(vote);
+  const total = (delimiter: Delimiter): number =>
+    votes.reduce((sum, [choice, numbers]) => sum + (choice === delimiter ? numbers : 0), 0);
+  const best = DELIMITERS.reduce((a, b) => (total(b) > total(a) ? b : a));
+  if (best !== ',') return best;
+  const data = lines.filter((line, i) => votes[i][1] > 0 && /^\s*"?[-+.,\d]/.test(line));
+  const mayBeDecimals = data.some((line) => line.includes(',')) && data.every(commasInNumbers);
+  return mayBeDecimals && !commaSeparates(lines, data, decimal) ? ' ' : ',';
+}
+
+function findNotation(rows: string[][], delimiter: Delimiter): Notation {
+  const cells = rows.flat().filter((cell) => /[.,]/.test(cell) && isNumber(cell));
+  const only = (decimal: Decimal, other: Decimal): number =>
+    cells.filter((cell) => isNumberWith(decimal, cell) && !isNumberWith(other, cell)).length;
+  const [dots, commas] = [only('.', ','), only(',', '.')];
+  if (dots + commas > 0) {
+    const decimal = commas > dots ? ',' : '.';
+    const sure = (cell: string): boolean =>
+      !isNumberWith(decimal === '.' ? ',' : '.', cell) &&
+      Number.isNaN(parseCell(cell, { decimal, grouped: false }));
+    return { decimal, grouped: cells.some(sure) };
+  }
+
+  // Every mark is followed by three digits, so it might set off thousands. Then smaller numbers
+  // would have no mark, while fixed decimals give one to every number of their column.
+  const [example = ''] = cells;
+  const decimal = example.includes(',') ? ',' : '.';
+  const column = rows.find((row) => row.includes(example))?.indexOf(example) ?? 0;
+  const fixed = !rows.some((row) => isNumber(row[0]) && /^[+-]?\d+$/.test(row[column] ?? ''));
+  if (cells.length === 0 || (delimiter === ';' ? fixed : decimal === '.'))
+    return { decimal, grouped: false };
+  throw new FormatError(
+    'text',
+    'a mark that is clearly for decimals or clearly for thousands',
+    describe(example),
+    'Set `decimal` to "." or ",".',
+  );
+}
+
+export function findDialect(
+  sample: string[],
+  given: { delimiter?: Delimiter; decimal?: Decimal },
+): Dialect {
+  const lines = sample.map((line) =>
+    line.length > LINE_START ? line.slice(0, LINE_START).replace(/[^\s;]{1,32}$/, '') : line,
+  );
+  const { decimal, delimiter = findDelimiter(lines, decimal) } = given;
+  if (decimal) return { delimiter, decimal, grouped: true };
+  return {
+    delimiter,
+    ...findNotation(
+      lines.map((line) => splitCells(line, delimiter)),
+      delimiter,
+    ),
+  };
+}

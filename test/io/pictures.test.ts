@@ -1,0 +1,136 @@
+import { decode } from 'fast-png';
+import { zlibSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { FormatError, LimitError } from '../../src/core/errors.js';
+import {
+  decodeImage,
+  decodeJpeg,
+  decodeNpz,
+  decodePng,
+  decodeTiff,
+  encodeNpy,
+  encodePng,
+} from '../../src/io/index.js';
+import { joinPng } from '../../src/io/png-chunks.js';
+import { fixture, fixtureNames, levels, ramp, utf8 } from './support.js';
+
+function picture(
+  depth,
+  width,
+  height,
+  channels,
+  samples = levels(depth, width * height * channels),
+) {
+  const pixels = width * height;
+  const data = Float32Array.from(
+    samples,
+    (_, i) => samples[(i % pixels) * channels + Math.floor(i / pixels)] / (2 ** depth - 1),
+  );
+  return { width, height, channels, data };
+}
+
+test.each(fixtureNames(/^(grey|rgb)\d/))('%s has the right pixels', async (name) => {
+  const [, colour, depth] = /^(grey|rgb)(\d+)/.exec(name);
+  expect(await decodeImage(fixture(name))).toEqual(
+    picture(Number(depth), 13, 11, colour === 'rgb' ? 3 : 1),
+  );
+});
+
+describe('PNG', () => {
+  test.each([
+    [1, 1],
+    [8, 1],
+    [16, 1],
+    [8, 3],
+    [16, 3],
+  ])('writes %i bits in %i channels', (depth, channels) => {
+    const image = picture(depth, 13, 11, channels);
+    const bytes = encodePng(image, { depth });
+    expect(decodePng(bytes)).toEqual(image);
+    const theirs = decode(bytes, { checkCrc: true });
+    expect(theirs).toMatchObject({ width: 13, height: 11, depth, channels });
+    if (depth > 1) expect([...theirs.data]).toEqual(levels(depth, 143 * channels));
+  });
+
+  test('maps a range to black and white, and clips', () => {
+    const image = { width: 5, height: 1, data: [-9, -1, 0, 1, 9] };
+    expect([...decode(encodePng(image, { range: [-1, 1] })).data]).toEqual([0, 0, 128, 255, 255]);
+  });
+
+  test('refuses what it cannot write', () => {
+    expect(() => encodePng({ width: 2, height: 1, data: [0, NaN] })).toThrow('image.data[1]');
+    expect(() => encodePng(picture(8, 2, 2, 2))).toThrow('channels');
+    expect(() => encodePng(picture(8, 2, 2, 3), { depth: 1 })).toThrow('depth');
+  });
+
+  test('refuses a huge size, missing rows and surplus rows', () => {
+    const png = (side, bytes) =>
+      joinPng({ width: side, height: side, depth: 8, colour: 0 }, zlibSync(new Uint8Array(bytes)));
+    expect(decodePng(png(4, 20)).width).toBe(4);
+    expect(() => decodePng(png(100_000, 20))).toThrow(LimitError);
+    expect(() => decodePng(png(4, 15))).toThrow(FormatError);
+    expect(() => decodePng(png(4, 1e6))).toThrow(FormatError);
+  });
+});
+
+describe('TIFF', () => {
+  test('joins tiles', () =>
+    expect(decodeTiff(fixture('tiles.tif'))).toEqual(picture(8, 35, 20, 3)));
+
+  test('follows LZW through every code width and a reset', () =>
+    expect(decodeTiff(fixture('long-lzw.tif'))).toEqual(picture(16, 60, 70, 1)));
+
+  test('asks which page is meant', async () => {
+    expect(() => decodeTiff(fixture('pages.tif'))).toThrow(/2 pages.*`page`/);
+    expect(await decodeImage(fixture('pages.tif'), { page: 1 })).toEqual(picture(8, 13, 11, 1));
+  });
+
+  test('refuses directories that form a loop', () => {
+    expect(() => decodeTiff(Uint8Array.of(73, 73, 42, 0, 8, 0, 0, 0, 0, 0, 8, 0, 0, 0))).toThrow(
+      'loop',
+    );
+  });
+});
+
+describe('JPEG', () => {
+  test.each(fixtureNames(/\.jpg$/))('%s looks as it does in Pillow', (name) => {
+    const { shape, data } = decodeNpz(fixture('jpeg-pixels.npz'))[name];
+    const { data: expected, ...size } = picture(8, shape[1], shape[0], shape[2] ?? 1, data);
+    const image = decodeJpeg(fixture(name));
+    expect(image).toMatchObject(size);
+    expect(Math.max(...image.data.map((value, i) => Math.abs(value - expected[i])))).toBeLessThan(
+      4 / 255,
+    );
+  });
+
+  test('refuses a huge size', () => {
+    const bytes = fixture('orientation1.jpg');
+    const frame = bytes.indexOf(Uint8Array.of(0xff, 0xc0));
+    expect(() => decodeJpeg(bytes.fill(0xf0, frame + 5, frame + 9))).toThrow(LimitError);
+  });
+});
+
+describe('an array as a picture', () => {
+  const read = (shape, options) =>
+    decodeImage(encodeNpy({ shape, data: ramp(shape.reduce((a, b) => a * b)) }), options);
+
+  test('keeps its values', async () => {
+    const expected = { width: 3, height: 2, channels: 1, data: Float32Array.from(ramp(6)) };
+    expect(await read([2, 3])).toEqual(expected);
+    expect(await decodeImage(utf8('11 48 85\n21 58 95\n'))).toEqual(expected);
+  });
+
+  test('may have its channels first or last', async () => {
+    expect(await read([5, 6, 3])).toEqual(picture(1, 6, 5, 3, ramp(90)));
+    expect(await read([3, 5, 6])).toEqual({
+      width: 6,
+      height: 5,
+      channels: 3,
+      data: Float32Array.from(ramp(90)),
+    });
+    await expect(read([5, 6, 7])).rejects.toThrow('`channelAxis`');
+    expect(await read([5, 6, 7], { channelAxis: 'last' })).toEqual(picture(1, 6, 5, 7, ramp(210)));
+  });
+
+  test('cannot be a vector', () => expect(read([6])).rejects.toThrow('2 or 3 dimensions'));
+});
