@@ -46,9 +46,12 @@ export function sum<T>(x: Ptr<T>, length: Length): f64 {
 export function maxAbs<T>(x: Ptr<T>, length: Length): T {
   const end = bytes<T>(length);
   let most = i32x4.splat(0);
-  for (let at: usize = 0; at < end; at += 16) {
-    most = v128.pmax<T>(most, v128.abs<T>(loadUpTo(x + at, end - at)));
+  let at: usize = 0;
+  for (; at < (end & ~31); at += 32) {
+    const pair = v128.pmax<T>(v128.abs<T>(v128.load(x + at)), v128.abs<T>(v128.load(x + at, 16)));
+    most = v128.pmax<T>(most, pair);
   }
+  for (; at < end; at += 16) most = v128.pmax<T>(most, v128.abs<T>(loadUpTo(x + at, end - at)));
   return maxLane<T>(most);
 }
 
@@ -57,7 +60,13 @@ export function findNonFinite<T>(x: Ptr<T>, length: Length): i32 {
   const end = bytes<T>(length);
   // v − v is +0, all bits clear, exactly when v is finite.
   let seen = i32x4.splat(0);
-  for (let at: usize = 0; at < end; at += 16) {
+  let at: usize = 0;
+  for (; at < (end & ~31); at += 32) {
+    const first = v128.load(x + at);
+    const second = v128.load(x + at, 16);
+    seen = v128.or(seen, v128.or(v128.sub<T>(first, first), v128.sub<T>(second, second)));
+  }
+  for (; at < end; at += 16) {
     const value = loadUpTo(x + at, end - at);
     seen = v128.or(seen, v128.sub<T>(value, value));
   }

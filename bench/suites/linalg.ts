@@ -44,7 +44,7 @@ function* products(): Iterable<Row> {
     const [A, B] = [gaussian(rows, inner), gaussian(inner, cols)];
     const job = `Product ${rows} x ${inner} x ${cols}, Float32`;
     const ours = time(() => matmul(A, B));
-    // The peer's factors are already in its memory.
+    // The peer's factors are already in its memory. `tidy` gets no result, since it would walk it.
     const [a, b] = [A, B].map(({ rows, cols, data }) =>
       tf.tensor2d(data as Float32Array, [rows, cols]),
     );
@@ -52,7 +52,7 @@ function* products(): Iterable<Row> {
       job,
       ours,
       'tfjs-wasm',
-      time(() => tf.tidy(() => tf.matMul(a, b).dataSync())),
+      time(() => tf.tidy(() => void tf.matMul(a, b).dataSync())),
       target,
     );
     tf.dispose([a, b]);

@@ -10,7 +10,7 @@ import { allocateMatrix, blockOf, rowOf, topRows, type Block } from './block.js'
 import { matrixProduct } from './product.js';
 import { orthonormaliseRows } from './qr.js';
 import { decomposeSingular, nearOne, type SingularRows } from './svd.js';
-import { fillNormal, norm } from './vector.js';
+import { norm } from './vector.js';
 
 export interface TruncationOptions {
   /** Each triplet has |Aᵀ·u − σ·v| ≤ tolerance·σ₁. Default 1e-5 in Float32 and 1e-12 in Float64. */
@@ -22,6 +22,9 @@ const DEFAULT_TOLERANCE = { f32: 1e-5, f64: 1e-12 };
 
 /** Its own stream, so that the start is unrelated to a matrix drawn from the same seed. */
 const START_STREAM = 0x737664;
+
+/** Where spare values are this small beside wanted ones, the cheaper step v ← Aᵀ·u is enough. */
+const WIDE_GAP = 0.25;
 
 /** How many steps on `width` vectors cost as much as the whole decomposition. */
 function affordableSteps({ rows, cols }: Block, width: number): number {
@@ -44,12 +47,12 @@ function iterate(
     ...right,
     data: basis.data.part(i, right.data.length),
   }));
-  fillNormal(left.data, new Random(seed, START_STREAM));
+  const random = new Random(seed, START_STREAM);
+  left.data.set(left.data.view().map(() => random.uniform() - 0.5));
   matrixProduct(current, left, A);
-  for (let step = 0; step < affordableSteps(A, width); step++) {
-    const size = width * Math.min(3, step + 1);
-    // The current vectors are orthonormal after the first step, and their images are known.
-    const known = step === 0 ? 0 : width;
+  for (let step = 0, size = width; step < affordableSteps(A, width); step++) {
+    // Beside residuals, the current vectors are already orthonormal, and their images are known.
+    const known = size === width ? 0 : width;
     const values = withScope((scratch) => {
       orthonormaliseRows(scratch, topRows(basis, size));
       matrixProduct(
@@ -63,15 +66,24 @@ function iterate(
       left.data.set(best.right.data);
       return best.values;
     });
-    before.data.set(current.data);
-    current.data.set(right.data);
     matrixProduct(residuals, left, A);
-    values.forEach((value, i) => {
-      combine(rowOf(residuals, i), 1, rowOf(residuals, i), -value, rowOf(right, i));
-      affine(rowOf(images, i), value, rowOf(left, i), 0);
-    });
+    values.forEach((value, i) =>
+      combine(rowOf(residuals, i), 1, rowOf(residuals, i), -value, rowOf(right, i)),
+    );
     const wanted = values.subarray(0, rank);
     if (wanted.every((_, i) => norm(rowOf(residuals, i)) <= tolerance * values[0])) return wanted;
+
+    if (values[width - 1] < WIDE_GAP * values[rank - 1]) {
+      values.forEach((value, i) =>
+        combine(rowOf(current, i), 1, rowOf(residuals, i), value, rowOf(right, i)),
+      );
+      size = width;
+    } else {
+      before.data.set(current.data);
+      current.data.set(right.data);
+      values.forEach((value, i) => affine(rowOf(images, i), value, rowOf(left, i), 0));
+      size = Math.min(size + width, basis.rows);
+    }
   }
   return undefined;
 }
