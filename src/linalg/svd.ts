@@ -24,7 +24,7 @@ export interface SingularRows {
 }
 
 /** The range of σ that one Gram matrix settles. The error of the result is about SPAN·ε·σ₁. */
-const SPAN = 16;
+const SPAN = 8;
 
 function gramOf(scope: Scope, A: Block, ofColumns: boolean): Matrix<Floats> {
   const size = ofColumns ? A.cols : A.rows;

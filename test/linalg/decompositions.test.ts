@@ -2,13 +2,14 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { polarFactor, qr, svd, symmetricEigen } from '../../src/index.js';
 import { expectClose, PRECISIONS, PROPERTY, transposed } from '../support/arrays.js';
-import { diagonalMatrix, identity, randomMatrix, scaled, slowMatmul } from '../support/matrices.js';
-
-const fromEntries = (rows, cols, entry) => ({
-  rows,
-  cols,
-  data: Float64Array.from({ length: rows * cols }, (_, i) => entry(Math.floor(i / cols), i % cols)),
-});
+import {
+  diagonalMatrix,
+  fromEntries,
+  identity,
+  randomMatrix,
+  scaled,
+  slowMatmul,
+} from '../support/matrices.js';
 
 const triple = (A, values, B) => slowMatmul(slowMatmul(A, diagonalMatrix(values)), B);
 
@@ -27,7 +28,7 @@ const HARD = {
   'rank 3': slowMatmul(randomMatrix(60, 3, 1), randomMatrix(3, 75, 2)),
   'repeated and empty columns': fromEntries(80, 37, (i, j) => (j % 5 ? Math.sin(i * (j % 7)) : 0)),
   graded: withSpectrum(90, 70, (i) => 0.6 ** i).matrix,
-  clustered: withSpectrum(70, 70, (i) => (i < 35 ? 1 : 1 / 16) - 1e-9 * i).matrix,
+  clustered: withSpectrum(70, 70, (i) => (i < 35 ? 1 : 1 / 8) - 1e-9 * i).matrix,
   'columns of many scales': fromEntries(30, 20, (i, j) => Math.cos(i * i + j * i) * 0.01 ** j),
   wilkinson: fromEntries(61, 61, (i, j) =>
     i === j ? Math.abs(i - 30) : Number(Math.abs(i - j) === 1),

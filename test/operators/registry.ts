@@ -2,17 +2,21 @@
 import {
   adjointOf,
   compose,
+  dctOperator,
   denseOperator,
   diagonalOperator,
+  fourierOperator,
   scaleOperator,
   selectionOperator,
   stackHorizontally,
   stackVertically,
+  waveletOperator,
 } from '../../src/index.js';
 import { transposed } from '../support/arrays.js';
 import {
   asFunctions,
   diagonalMatrix,
+  fromEntries,
   randomMatrix,
   scaled,
   slowMatmul,
@@ -25,13 +29,31 @@ const above = (...parts) => ({
 });
 const beside = (...parts) => transposed(above(...parts.map(transposed)));
 const picking = (indices, cols) =>
-  above(
-    ...indices.map((index) => ({
-      rows: 1,
-      cols,
-      data: Array.from({ length: cols }, (_, i) => Number(i === index)),
-    })),
-  );
+  fromEntries(indices.length, cols, (i, j) => Number(j === indices[i]));
+
+const haar = {
+  rows: 4,
+  cols: 4,
+  data: [
+    0.5,
+    0.5,
+    0.5,
+    0.5,
+    0.5,
+    0.5,
+    -0.5,
+    -0.5,
+    ...[1, -1, 0, 0, 0, 0, 1, -1].map((sign) => sign * Math.SQRT1_2),
+  ],
+};
+const cosines = fromEntries(
+  5,
+  5,
+  (k, n) => Math.sqrt((k ? 2 : 1) / 5) * Math.cos((Math.PI * k * (n + 0.5)) / 5),
+);
+const wave = (quarters) =>
+  fromEntries(3, 3, (k, n) => Math.cos(2 * Math.PI * ((k * n) / 3 + quarters / 4)) / Math.sqrt(3));
+const fourier = above(beside(wave(0), wave(-1)), beside(wave(1), wave(0)));
 
 const [wide, tall, square] = [randomMatrix(3, 5, 1), randomMatrix(5, 7, 2), randomMatrix(5, 5, 3)];
 const [WEIGHTS, SIGNS, PICKS] = [
@@ -59,6 +81,9 @@ export const OPERATORS = {
     picking([1, 1, 0, 1, 1], 3),
     { norm: 2 },
   ],
+  wavelet: [waveletOperator({ length: 4 }, { wavelet: 'haar', levels: 2 }), haar, ORTHONORMAL],
+  DCT: [dctOperator({ length: 5 }), cosines, ORTHONORMAL],
+  Fourier: [fourierOperator({ length: 3 }), fourier, ORTHONORMAL],
   'adjoint of a matrix': [adjointOf(wide), transposed(wide)],
   'adjoint of a selection': [adjointOf(pick), transposed(picks), { norm: 1 }],
   'adjoint of an orthogonal map': [adjointOf(flip), signs, ORTHONORMAL],

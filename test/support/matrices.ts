@@ -46,3 +46,10 @@ export function asFunctions(matrix, adjointFactor = 1) {
     adjoint: (y) => slowProduct(transposed(matrix), y).map((value) => adjointFactor * value),
   };
 }
+
+export function fromEntries(rows, cols, entry) {
+  const data = Float64Array.from({ length: rows * cols }, (_, i) =>
+    entry(Math.floor(i / cols), i % cols),
+  );
+  return { rows, cols, data };
+}
