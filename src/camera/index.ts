@@ -1,3 +1,3 @@
 export { createCamera, type Camera } from './camera.js';
 export type { DetectorOptions } from './detector.js';
-export type { CameraOptions, CameraSpec, PatternFamily, Readout } from './spec.js';
+export type { CameraOptions, CameraSpec, OrderName, PatternFamily, Readout } from './spec.js';

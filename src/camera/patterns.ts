@@ -28,7 +28,7 @@ export interface Whitening {
   /** In Float32. Its rows are orthonormal, or nearly so with a norm of at most 1. */
   A: BoundOperator;
   /** From the kept coefficients b to y. */
-  convert(coefficients: Float64Array): Float64Array;
+  convert: (coefficients: Float64Array) => Float64Array;
 }
 
 export interface Family {

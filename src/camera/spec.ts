@@ -1,7 +1,11 @@
 import type { Matrix, Numbers } from '../core/types.js';
 
 /** A family of masks. `'custom'` is the user's own `masks`. */
-export type PatternFamily = 'scrambled-hadamard' | 'stone' | 'custom';
+export type PatternFamily =
+  'scrambled-hadamard' | 'walsh' | 'stone' | 'gaussian' | 'bernoulli' | 'orthoprojector' | 'custom';
+
+/** The orders that have names. Each family takes some of them. */
+export type OrderName = 'variable-density' | 'natural' | 'sequency' | 'zig-zag' | 'cake-cutting';
 
 /**
  * How each pattern is shown: `'signed'` as it is, `'binary'` as a mask from 0 to 1, `'paired'` as
@@ -22,6 +26,13 @@ export interface CameraOptions {
   count?: number;
   /** Chooses the masks of a random family. */
   seed?: number;
+  /**
+   * The order of the patterns, by name or as a list of indices. For Walsh patterns, index
+   * u·width + v is the one with u sign changes down the picture and v along it.
+   */
+  order?: OrderName | Numbers;
+  /** Walsh: with `'natural'`, the u and v of a listed index are rows of Sylvester's matrix. */
+  numbering?: 'sequency' | 'natural';
   /** STOne: for each pixel, row by row, its column of the STOne matrix. */
   pixelIndex?: Numbers;
   /** STOne: for each pattern, its row of the STOne matrix. */

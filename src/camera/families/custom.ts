@@ -8,7 +8,7 @@ import { resolveCount } from './count.js';
 import { densePatterns } from './dense-patterns.js';
 
 /** A copy of the first `length` values. Bytes stay bytes, which keeps a saved capture small. */
-function firstValues(data: Numbers, length: number): Numbers {
+function firstValues(data: Numbers, length: number): Uint8Array | Int8Array | Float32Array {
   const Copy = { Uint8Array, Int8Array }[typeName(data)] ?? Float32Array;
   const copy = new Copy(
     ArrayBuffer.isView(data) ? data.subarray(0, length) : data.slice(0, length),
@@ -52,10 +52,10 @@ export const custom: Family = {
   },
 
   patterns({ masks, readout }) {
-    const matrix = masks as Matrix<Numbers>;
-    return densePatterns(
-      matrix,
-      readout === 'signed' || isSigned(matrix.data, readout) ? 1 : undefined,
+    const { rows, cols, data } = masks as Matrix<ReturnType<typeof firstValues>>;
+    const peak = readout === 'signed' || isSigned(data, readout) ? 1 : undefined;
+    return densePatterns(rows, cols, peak, (row, k) =>
+      row.set(data.subarray(k * cols, (k + 1) * cols)),
     );
   },
 };

@@ -1,23 +1,33 @@
-import type { Matrix, Numbers, Precision } from '../../core/types.js';
+import type { FloatArray, Matrix, Precision } from '../../core/types.js';
+import { allocateMatrix, rowOf } from '../../linalg/block.js';
 import { bindMatrix } from '../../operators/dense.js';
 import type { Floats } from '../../wasm/array.js';
 import type { Scope } from '../../wasm/scope.js';
 import { whitenDense } from '../dense-whitening.js';
 import type { Patterns } from '../patterns.js';
 
-/** Patterns that are stored as the rows of a matrix, which must never change. */
-export function densePatterns(matrix: Matrix<Numbers>, peak: number | undefined): Patterns {
-  const { rows, cols, data } = matrix;
+/** Patterns with no fast transform. `write` fills in pattern k, always with the same values. */
+export function densePatterns(
+  rows: number,
+  cols: number,
+  peak: number | undefined,
+  write: (row: FloatArray, k: number) => void,
+): Patterns {
+  const identity = {};
   const resident = (scope: Scope, precision: Precision): Matrix<Floats> =>
-    scope.resident([matrix, precision], (owner) => ({
-      rows,
-      cols,
-      data: owner.copy(precision, data),
-    }));
+    scope.resident([identity, precision], (owner) => {
+      const matrix = allocateMatrix(owner, precision, rows, cols);
+      for (let k = 0; k < rows; k++) write(rowOf(matrix, k).view(), k);
+      return matrix;
+    });
   return {
     peak,
     bind: (scope, precision) => bindMatrix(resident(scope, precision)),
-    pattern: (k) => new Float32Array(data.slice(k * cols, (k + 1) * cols)),
+    pattern(k) {
+      const row = new Float32Array(cols);
+      write(row, k);
+      return row;
+    },
     whiten: (scope, request) => whitenDense(scope, resident(scope, 'f32'), request),
   };
 }

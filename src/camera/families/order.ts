@@ -1,0 +1,54 @@
+// Orders of the coefficients of a transform, which lie on the picture's own grid.
+import { checkIndices } from '../../core/check-arrays.js';
+import { checkChoice } from '../../core/check.js';
+import { checkSeed, type Random } from '../../core/random.js';
+import type { CameraOptions, CameraSpec, OrderName } from '../spec.js';
+import { resolveCount } from './count.js';
+
+/** The `order`, `count` and `seed` of a spec. The first of the `names` is the default. */
+export function resolveOrder(
+  options: CameraOptions,
+  pixels: number,
+  names: readonly string[],
+): Pick<CameraSpec, 'order' | 'count' | 'seed'> {
+  const { order = names[0] } = options;
+  const seed = checkSeed(options.seed);
+  if (typeof order === 'string') {
+    const name = checkChoice('order', order, names as OrderName[]);
+    return { order: name, count: resolveCount(options, pixels, pixels), seed };
+  }
+  const list = checkIndices('order', order, pixels);
+  const count = resolveCount(options, pixels, list.length, true);
+  return { order: list.slice(0, count), count, seed };
+}
+
+/**
+ * The indices row·width + column, by rising key, and then by rising index. Keys are asked for in
+ * the order of the indices, must not be negative, and are compared as Float32.
+ */
+export function sortGrid(
+  width: number,
+  height: number,
+  keyOf: (row: number, column: number) => number,
+): Int32Array {
+  // The bits of a key above those of its index make one integer that sorts by both.
+  const pairs = new BigUint64Array(width * height);
+  const [indices, keys] = [new Int32Array(pairs.buffer), new Float32Array(pairs.buffer)];
+  for (let index = 0; index < pairs.length; index++) {
+    indices[2 * index] = index;
+    keys[2 * index + 1] = keyOf(Math.floor(index / width), index % width);
+  }
+  pairs.sort();
+  return new Int32Array(pairs.length).map((_, place) => indices[2 * place]);
+}
+
+/** The half-cycles across the picture, counted as if it were square: u down it, and v along it. */
+export function frequencyOf(u: number, v: number, width: number, height: number): number {
+  return Math.sqrt((u * u * width) / height + (v * v * height) / width);
+}
+
+/** A key for `sortGrid` that puts frequency 0 first, and draws the others the sooner the lower they are. */
+export function variableDensityKey(frequency: number, random: Random): number {
+  const radius = 1 + frequency;
+  return frequency === 0 ? 0 : random.uniform() * radius * radius * Math.sqrt(radius);
+}

@@ -1,0 +1,114 @@
+// Rows of a random orthogonal matrix: three rounds of a random signed permutation and a Hadamard
+// transform. Its entries are normal like those of an orthogonalised Gaussian matrix, but it is never
+// stored, and a product takes N·log N operations. Where N is not a power of two, each round
+// transforms the longest such run at either end.
+import { checkSeed, Random } from '../../core/random.js';
+import type { Precision } from '../../core/types.js';
+import type { BoundMaps } from '../../operators/operator.js';
+import { NEGATED } from '../../transforms/hadamard-selection.js';
+import type { Floats } from '../../wasm/array.js';
+import {
+  affine,
+  gather,
+  gatherSigned,
+  hadamardColumns,
+  scatterAdd,
+  scatterSigned,
+} from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
+import type { Family } from '../patterns.js';
+import { firstIndices, resolveCount } from './count.js';
+
+const ROUNDS = 3;
+
+/** No entry is this many standard deviations from 0, but for one chance in 10^13. */
+const PEAK_DEVIATIONS = 8;
+
+/** Sums of multiples of 1/GRID are exact in Float64, so no order of adding can change a mask. */
+const GRID = 2 ** 36;
+
+function scaleToGrid(run: Floats, factor: number): void {
+  const values = run.view();
+  for (let i = 0; i < values.length; i++)
+    values[i] = Math.floor(values[i] * factor * GRID + 0.5) / GRID;
+}
+
+function bindRows(
+  scope: Scope,
+  precision: Precision,
+  shuffles: Int32Array[],
+  rows: Int32Array,
+  scale = (run: Floats, factor: number): void => affine(run, factor, run, 0),
+): BoundMaps {
+  const size = shuffles[0].length;
+  const length = 1 << (31 - Math.clz32(size));
+  const starts = length === size ? [0] : [0, size - length];
+  const tables = shuffles.map((picks) =>
+    scope.resident([picks], (owner) => owner.copy('i32', picks)),
+  );
+  const picked = scope.copy('i32', rows);
+  const work = [0, 1].map(() => scope.allocate(precision, size));
+  function mix(values: Floats, start: number): void {
+    const run = values.subarray(start, start + length);
+    hadamardColumns(run, 1);
+    scale(run, 1 / Math.sqrt(length));
+  }
+  return {
+    apply(out, x) {
+      const mixed = tables.reduce((from, table, round) => {
+        gatherSigned(work[round % 2], from, table);
+        for (const start of starts) mix(work[round % 2], start);
+        return work[round % 2];
+      }, x);
+      gather(out, mixed, picked);
+    },
+    adjoint(out, y) {
+      scatterAdd(y, picked, work[(ROUNDS - 1) % 2].fill(0));
+      for (let round = ROUNDS - 1; round >= 0; round--) {
+        for (const start of [...starts].reverse()) mix(work[round % 2], start);
+        scatterSigned(work[round % 2], tables[round], round === 0 ? out : work[(round - 1) % 2]);
+      }
+    },
+  };
+}
+
+export const orthoprojector: Family = {
+  options: ['seed'],
+
+  resolve: (options, pixels) => ({
+    count: resolveCount(options, pixels, pixels),
+    seed: checkSeed(options.seed),
+  }),
+
+  patterns({ width, height, count, seed }) {
+    const cols = width * height;
+    const random = new Random(checkSeed(seed));
+    const shuffles = Array.from({ length: ROUNDS }, () =>
+      random.sample(cols).map((pixel) => pixel | (random.bits() & NEGATED)),
+    );
+    const all = firstIndices(count);
+    return {
+      peak: Math.min(1, PEAK_DEVIATIONS / Math.sqrt(cols)),
+      bind: (scope, precision) => bindRows(scope, precision, shuffles, all),
+
+      pattern: (k) =>
+        withScope((scope) => {
+          const row = scope.allocate('f64', cols);
+          const { adjoint } = bindRows(scope, 'f64', shuffles, Int32Array.of(k), scaleToGrid);
+          adjoint(row, scope.copy('f64', [1]));
+          return new Float32Array(row.view());
+        }),
+
+      whiten: (scope, { kept = all }) => ({
+        A: {
+          rows: kept.length,
+          cols,
+          orthonormalRows: true,
+          norm: 1,
+          ...bindRows(scope, 'f32', shuffles, kept),
+        },
+        convert: (coefficients) => coefficients,
+      }),
+    };
+  },
+};

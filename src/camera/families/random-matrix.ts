@@ -1,0 +1,46 @@
+// Patterns of independent random values. Each has a stream of its own, so it can be made alone.
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { checkSeed, Random } from '../../core/random.js';
+import type { Family } from '../patterns.js';
+import { resolveCount } from './count.js';
+import { densePatterns } from './dense-patterns.js';
+
+/** Far from the streams that noise and solvers take from the same seed. */
+const FIRST_STREAM = 2 ** 30;
+
+/** Each value is one of the `levels`, picked by `bits` random bits. */
+function randomMatrix(bits: number, levels: () => Float32Array): Family {
+  let table: Float32Array | undefined;
+  return {
+    options: ['seed'],
+
+    resolve(options, pixels) {
+      const count = resolveCount(options, pixels, pixels);
+      checkLimit('count x width x height', count * pixels, LIMITS.values, 'values');
+      return { count, seed: checkSeed(options.seed) };
+    },
+
+    patterns({ width, height, count, seed }) {
+      const values = (table ??= levels());
+      const peak = values.reduce((most, value) => Math.max(most, value));
+      return densePatterns(count, width * height, peak, (row, k) => {
+        const random = new Random(checkSeed(seed), FIRST_STREAM + k);
+        for (let i = 0, word = 0; i < row.length; i++, word >>>= bits) {
+          if (((i * bits) & 31) === 0) word = random.bits();
+          row[i] = values[word & (values.length - 1)];
+        }
+      });
+    },
+  };
+}
+
+/** 2^16 normal values, with a mean of exactly 0 and a variance of 1. */
+function normalLevels(): Float32Array {
+  const random = new Random(0);
+  const half = new Float64Array(2 ** 15).map(() => random.normal());
+  const deviation = Math.sqrt(half.reduce((total, value) => total + value * value, 0) / 2 ** 15);
+  return new Float32Array(2 ** 16).map((_, i) => half[i >> 1] / (i & 1 ? -deviation : deviation));
+}
+
+export const gaussian = randomMatrix(16, normalLevels);
+export const bernoulli = randomMatrix(1, () => Float32Array.of(1, -1));

@@ -1,0 +1,104 @@
+// Products of a Walsh function down the picture, with u sign changes, and one along it, with v.
+import { checkChoice } from '../../core/check.js';
+import { ArgumentTypeError } from '../../core/errors.js';
+import { checkSeed, Random } from '../../core/random.js';
+import type { Floats } from '../../wasm/array.js';
+import { mergeRepeats } from '../merge-repeats.js';
+import type { Family, Whitening } from '../patterns.js';
+import type { CameraSpec } from '../spec.js';
+import { tighten } from '../tighten.js';
+import { firstIndices } from './count.js';
+import { hadamardPatterns } from './hadamard-patterns.js';
+import { frequencyOf, resolveOrder, sortGrid, variableDensityKey } from './order.js';
+import { solveCorners, walshAxis } from './walsh-basis.js';
+
+/** Each gives all the indices u·width + v, but for 'natural', whose indices are numbered naturally. */
+const ORDERS: Record<string, (width: number, height: number, random: Random) => Int32Array> = {
+  'variable-density': (width, height, random) =>
+    sortGrid(width, height, (u, v) => variableDensityKey(frequencyOf(u, v, width, height), random)),
+  natural: (width, height) => firstIndices(width * height),
+  sequency: (width, height) =>
+    firstIndices(width * height).map((k) =>
+      Math.floor(k / width) % 2 ? k + width - 1 - 2 * (k % width) : k,
+    ),
+  // Sorted backwards and reversed, so that u falls along each diagonal.
+  'zig-zag': (width, height) => sortGrid(width, height, (u, v) => width + height - u - v).reverse(),
+  'cake-cutting': (width, height) => sortGrid(width, height, (u, v) => (u + 1) * (v + 1)),
+};
+
+/** A capture that has every coefficient is solved directly, however weakly it sees some details. */
+function solveComplete(
+  { width, height }: CameraSpec,
+  rows: Int32Array,
+  columns: Int32Array,
+  stride: number,
+): Whitening {
+  const { distinct, average } = mergeRepeats(rows);
+  const placeOf = (index: number): number => Math.floor(index / stride) * width + (index % stride);
+  const copy = (out: Floats, x: Floats): void => void out.set(x);
+  const size = width * height;
+  return {
+    A: { rows: size, cols: size, orthonormalRows: true, norm: 1, apply: copy, adjoint: copy },
+    convert(coefficients) {
+      const table = new Float64Array(size);
+      (average?.(coefficients) ?? coefficients).forEach(
+        (value, k) => (table[placeOf(distinct[k])] = value),
+      );
+      const solved = solveCorners(table, width, height);
+      return table.map((_, pixel) => solved[placeOf(columns[pixel])]);
+    },
+  };
+}
+
+export const walsh: Family = {
+  options: ['order', 'numbering', 'seed'],
+
+  resolve(options, pixels) {
+    const resolved = resolveOrder(options, pixels, Object.keys(ORDERS));
+    const { numbering } = options;
+    if (typeof resolved.order !== 'string') {
+      return {
+        ...resolved,
+        numbering: checkChoice('numbering', numbering ?? 'sequency', [
+          'sequency',
+          'natural',
+        ] as const),
+      };
+    }
+    if (numbering !== undefined)
+      throw new ArgumentTypeError(
+        'numbering',
+        'none unless order is a list of indices',
+        `'${numbering}'`,
+      );
+    return resolved;
+  },
+
+  patterns(spec) {
+    const { width, height, count, order, seed } = spec;
+    const listed = typeof order !== 'string';
+    const indices = listed
+      ? (order as Int32Array)
+      : ORDERS[order](width, height, new Random(checkSeed(seed))).subarray(0, count);
+    const [along, down] = [width, height].map(walshAxis);
+    const inTable = (numbering: 'natural' | 'sequency') => (index: number) =>
+      down[numbering][Math.floor(index / width)] * along.order + along[numbering][index % width];
+    const rows = indices.map(inTable(order === 'natural' ? order : (spec.numbering ?? 'sequency')));
+    const columns = firstIndices(width * height).map(inTable('natural'));
+    const patterns = hadamardPatterns(
+      { order: along.order * down.order, core: 1, rows, columns },
+      listed,
+    );
+    return {
+      ...patterns,
+      whiten(scope, request) {
+        const whitening = patterns.whiten(scope, request);
+        const { A } = whitening;
+        if (A.orthonormalRows) return whitening;
+        return A.rows === A.cols && !request.noiseShare
+          ? solveComplete(spec, request.kept?.map((k) => rows[k]) ?? rows, columns, along.order)
+          : tighten(scope, whitening, A.cols / (along.order * down.order));
+      },
+    };
+  },
+};
