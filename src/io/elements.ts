@@ -3,7 +3,7 @@ import { float16ToFloat32 } from 'npyjs';
 import { typeName } from '../core/types.js';
 import type { TypedNumbers } from './nd-array.js';
 
-const ARRAYS = {
+export const ELEMENT_ARRAYS = {
   int8: Int8Array,
   uint8: Uint8Array,
   int16: Int16Array,
@@ -15,8 +15,8 @@ const ARRAYS = {
 };
 
 /** The types that a typed array of numbers can hold. */
-export type ElementType = keyof typeof ARRAYS;
-export const ELEMENT_TYPES = Object.keys(ARRAYS) as ElementType[];
+export type ElementType = keyof typeof ELEMENT_ARRAYS;
+export const ELEMENT_TYPES = Object.keys(ELEMENT_ARRAYS) as ElementType[];
 
 /** These three are widened on reading. */
 export type StoredType = ElementType | 'float16' | 'int64' | 'uint64';
@@ -67,5 +67,5 @@ export function readElements(bytes: Uint8Array, type: StoredType, little = true)
   if (type === 'int64' || type === 'uint64') {
     return widenIntegers(new Uint32Array(buffer, offset, 2 * count), type === 'int64');
   }
-  return new ARRAYS[type](buffer, offset, count);
+  return new ELEMENT_ARRAYS[type](buffer, offset, count);
 }

@@ -21,3 +21,5 @@ export { decodeJpeg } from './jpeg.js';
 export { decodeMat73 } from './mat73.js';
 export type { TextOptions } from './text/read-table.js';
 export { decodeTiff, type TiffOptions } from './tiff.js';
+export { decodeCameraSpec, encodeCameraSpec } from './camera-file.js';
+export { decodeCapture, encodeCapture, type Capture } from './capture.js';

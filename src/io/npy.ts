@@ -130,3 +130,16 @@ export function encodeNpy(array: NdArray<Numbers> | Numbers): Uint8Array {
   const dtype = `<c${2 * parts.BYTES_PER_ELEMENT}`;
   return concatenate([header(shape, dtype), bytesOf(transpose(parts, 2, data.length))]);
 }
+
+/** Writes text as one string of UTF-8 bytes, which NumPy reads without pickle. */
+export function encodeNpyText(text: string): Uint8Array {
+  const body = new TextEncoder().encode(text);
+  return concatenate([header([], `|S${body.length}`), body]);
+}
+
+export function readNpyText(name: string, bytes: Uint8Array): string {
+  const { dtype } = readNpyHeader(name, bytes);
+  if (!dtype.startsWith('|S'))
+    throw new FormatError(name, 'a string of bytes', `dtype ${describe(dtype)}`);
+  return new TextDecoder().decode(bytes.subarray(npyHeaderSpan(name, bytes)[1]));
+}

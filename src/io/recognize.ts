@@ -34,7 +34,7 @@ const SIGNATURES: [FileFormat, offset: number, signature: string][] = [
 
 /** Files that people are likely to bring, and that cannot be read. */
 const OTHERS: [signature: RegExp, what: string][] = [
-  [/^\xd0\xcf\x11\xe0/, 'an Excel workbook. Save it as CSV'],
+  [/^\xd0\xcf.\xe0/, 'an Excel workbook. Save it as CSV'],
   [/^(II\+|MM.\+)/, 'a BigTIFF file'],
   [/^(GIF8|BM|RIFF....WEBP)/s, 'a picture in another format. Save it as PNG'],
   [/^.\x8b/, 'a gzip file. Unpack it first'],

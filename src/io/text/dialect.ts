@@ -80,13 +80,13 @@ function findNotation(rows: string[][], delimiter: Delimiter): Notation {
     return { decimal, grouped: cells.some(sure) };
   }
 
-  // Every mark is followed by three digits, so it might set off thousands. Then smaller numbers
-  // would have no mark, while fixed decimals give one to every number of their column.
+  // Every mark is followed by three digits, so it might set off thousands. It is trusted only if it
+  // is the usual decimal mark for the delimiter, and a comma only if its whole column has one.
   const [example = ''] = cells;
   const decimal = example.includes(',') ? ',' : '.';
   const column = rows.find((row) => row.includes(example))?.indexOf(example) ?? 0;
   const fixed = !rows.some((row) => isNumber(row[0]) && /^[+-]?\d+$/.test(row[column] ?? ''));
-  if (cells.length === 0 || (delimiter === ';' ? fixed : decimal === '.'))
+  if (cells.length === 0 || (delimiter === ';' ? fixed && decimal === ',' : decimal === '.'))
     return { decimal, grouped: false };
   throw new FormatError(
     'text',

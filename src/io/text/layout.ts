@@ -1,5 +1,6 @@
 // Finds where a table's numbers start, below whatever a person or an instrument wrote above them.
 import { describe, FormatError } from '../../core/errors.js';
+import type { Doubt } from '../table.js';
 import { kindOf, type CellKind } from './cells.js';
 import { commentIn, nameLine, rowAt, splitCells, type Delimiter } from './lines.js';
 
@@ -30,6 +31,8 @@ export function findPattern(sample: string[], delimiter: Delimiter): Pattern {
   return best;
 }
 
+const SUMMARY = /^(?:total|sum|mean|average|min|max)\W*$/i;
+
 /** `mixed` is words among values, as in "Sample rate,1000": a setting, or a damaged row. */
 export type RowKind = 'blank' | 'text' | 'mixed' | 'data';
 
@@ -42,8 +45,9 @@ export function classifyRow(cells: string[], pattern: Pattern, delimiter: Delimi
     return stamped ? 'data' : 'text';
   }
   // Tektronix writes its settings beside the first rows, further to the left than this looks.
+  const beside = pattern[0] === 'blank' && pattern[1] !== 'value';
   const labelled =
-    kinds[0] === 'word' && pattern[0] !== 'word' && pattern.slice(0, 2).includes('value');
+    kinds[0] === 'word' && !beside && (pattern[0] !== 'word' || SUMMARY.test(cells[0]));
   const sentence = delimiter === ' ' && kinds.length !== pattern.length && kinds.includes('word');
   const setting = pattern[0] === 'word' && kinds.lastIndexOf('value') + 1 < pattern.length / 2;
   return labelled || sentence || setting ? 'mixed' : 'data';
@@ -54,8 +58,8 @@ export interface Heading {
   start: number;
   /** The rows that may name the columns: the names, then perhaps their units. */
   headers: string[][];
-  /** For a `mixed` row that touches the data. */
-  doubt?: FormatError;
+  /** For a row that touches the data, and may be a damaged part of it. */
+  doubt?: Doubt;
 }
 
 /** pandas names its columns 0, 1, ... and leaves the name of its index empty. */
@@ -70,7 +74,7 @@ export function readHeading(
   delimiter: Delimiter,
 ): Heading {
   let headers: string[][] = [];
-  let mixed: number | undefined;
+  let doubtful: { at: number; settledByAxis: boolean } | undefined;
   while (start < text.length) {
     const row = rowAt(text, start);
     const comment = commentIn(row);
@@ -78,8 +82,10 @@ export function readHeading(
     const numbered = pattern[0] === 'value' && cells.length > 1 && isNumberedHeader(cells);
     const kind =
       comment !== undefined || numbered ? 'text' : classifyRow(cells, pattern, delimiter);
-    if (kind === 'data') break;
-    mixed = kind === 'mixed' ? start : undefined;
+    // A row such as "-,-" is units, if an axis shows that it is no row of lost readings.
+    const units = kind === 'data' && pattern.length > 1 && headers.length === 1 && !/\d/.test(row);
+    if (kind === 'data' && (!units || doubtful)) break;
+    doubtful = units || kind === 'mixed' ? { at: start, settledByAxis: units } : undefined;
     const named = pattern.every((cell, i) => cell !== 'value' || i === 0 || cells[i]);
     const fits = delimiter !== ' ' || cells.length === pattern.length;
     if (kind !== 'blank' && cells.some(Boolean)) {
@@ -88,12 +94,13 @@ export function readHeading(
     }
     start += row.length + 1;
   }
-  if (mixed === undefined) return { start, headers };
-  const doubt = new FormatError(
-    nameLine(text, mixed),
+  if (!doubtful) return { start, headers };
+  const { at, settledByAxis } = doubtful;
+  const error = new FormatError(
+    nameLine(text, at),
     'a header or a row of numbers',
-    describe(rowAt(text, mixed)),
+    describe(rowAt(text, at)),
     SKIP_HINT,
   );
-  return { start, headers, doubt };
+  return { start, headers, doubt: { error, settledByAxis } };
 }

@@ -139,7 +139,7 @@ export function readTable(bytes: Uint8Array, options: TextOptions): Table {
   const { start, headers, doubt } = readHeading(text, top, pattern, delimiter);
   const { rows, data, starts, doubts } = readBody(text, start, pattern, dialect);
   if (rows === 0) throw new FormatError('text', 'a table of numbers', 'none');
-  if (doubt) doubts.unshift({ error: doubt, settledByAxis: true });
+  if (doubt) doubts.unshift(doubt);
 
   const cellsOf = (row: number): string[] => splitCells(rowAt(text, starts[row]), delimiter);
   const fault: Table['fault'] = (row, col, expected) => {

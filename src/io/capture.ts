@@ -1,0 +1,68 @@
+import type { Camera } from '../camera/camera.js';
+import { checkReadings } from '../camera/readings.js';
+import type { CameraOptions, CameraSpec } from '../camera/spec.js';
+import { checkNumbers } from '../core/check-arrays.js';
+import { checkOptions } from '../core/check.js';
+import { typeName, type FloatArray, type Numbers } from '../core/types.js';
+import type { Bytes } from './bytes.js';
+import { asCamera } from './camera-file.js';
+import { decodeContainer, encodeContainer } from './container.js';
+import { checkRange, type Range } from './pixels.js';
+import { checkingContents } from './plain-data.js';
+
+const FORMAT = { kind: 'capture', version: 1 };
+
+/** Readings, with all that is needed to reconstruct them. */
+export interface Capture<CameraType = CameraSpec, Readings = FloatArray> {
+  camera: CameraType;
+  /** `readingCount` values for each channel, one channel after another. */
+  readings: Readings;
+  /** The standard deviation of the noise on one reading, if it is known. */
+  noise?: number;
+  /** What the detector reads in the dark. */
+  offset?: number;
+  /** The indices of readings that were lost. */
+  missing?: Numbers;
+  /** The values of black and white in a simulated scene. */
+  range?: Range;
+}
+
+type CaptureInput = Capture<Camera | CameraOptions, Numbers>;
+
+function checkCapture(capture: CaptureInput): Capture {
+  const { noise, offset, missing, range } = checkOptions(
+    capture,
+    ['camera', 'readings', 'noise', 'offset', 'missing', 'range'],
+    'capture',
+  );
+  const camera = asCamera(capture.camera);
+  const readings = checkNumbers('readings', capture.readings);
+  const channels = Math.max(1, Math.floor(readings.length / camera.readingCount));
+  checkReadings(camera, readings, { channels, noise, offset, missing });
+  return {
+    ...capture,
+    camera: camera.spec,
+    readings: typeName(readings).startsWith('Float')
+      ? (readings as FloatArray)
+      : Float64Array.from(readings),
+    ...(missing && { missing: Int32Array.from(missing) }),
+    ...(range !== undefined && { range: checkRange('range', range) }),
+  };
+}
+
+/**
+ * Writes a capture as an `.npz` file, in which NumPy finds the entry `readings`. The same capture
+ * always gives the same bytes.
+ *
+ * @example
+ * const bytes = encodeCapture({ camera, readings: camera.measure(scene) });
+ */
+export function encodeCapture(capture: CaptureInput): Uint8Array {
+  return encodeContainer(FORMAT, checkCapture(capture));
+}
+
+/** Reads a capture. `createCamera(capture.camera)` gives its camera. */
+export function decodeCapture(bytes: Bytes): Capture {
+  const { data } = decodeContainer(FORMAT, bytes);
+  return checkingContents(FORMAT, () => checkCapture(data as CaptureInput));
+}

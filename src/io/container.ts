@@ -1,0 +1,59 @@
+// The container for saved things: an npz with the entries `kind`, `version` and `json`, and one
+// more for each typed array, named by its path. docs/files.md describes it.
+import { FormatError } from '../core/errors.js';
+import { checkBytes, damaged, parsing, type Bytes } from './bytes.js';
+import { encodeNpy, encodeNpyText, readNpy, readNpyText } from './npy.js';
+import { zipNpyFiles } from './npz.js';
+import { checkSavedFormat, fromJsonValue, toJsonValue, type SavedFormat } from './plain-data.js';
+import { FORMAT_NAMES, requireFormat } from './recognize.js';
+import { listZip } from './zip.js';
+
+export function encodeContainer({ kind, version }: SavedFormat, data: object): Uint8Array {
+  const files = new Map([
+    ['kind', encodeNpyText(kind)],
+    ['version', encodeNpy({ shape: [], data: Int32Array.of(version) })],
+    ['json', new Uint8Array(0)],
+  ]);
+  const json = toJsonValue(data, (array, path) => {
+    let name = path;
+    while (files.has(name)) name += '_';
+    files.set(name, encodeNpy(array));
+    return { $array: name };
+  });
+  files.set('json', encodeNpyText(JSON.stringify(json)));
+  // Stored entries do not depend on the version of a compressor.
+  return zipNpyFiles([...files], false);
+}
+
+/** The data of a container of this kind, and its version, which is no newer than the format's. */
+export function decodeContainer(
+  format: SavedFormat,
+  contents: Bytes,
+): { version: number; data: unknown } {
+  const bytes = checkBytes(contents);
+  const file = `${format.kind} file`;
+  const found = requireFormat(bytes);
+  const entries = new Map(
+    (found === 'npz' ? listZip(file, bytes) : []).map(({ name, read }) => [name, read]),
+  );
+  if (!entries.has('kind.npy')) {
+    const received = found === 'npz' ? 'an npz file of other arrays' : FORMAT_NAMES[found];
+    throw new FormatError(file, `a ${format.kind} that sparsight saved`, received);
+  }
+  // An entry is handed out once, so that the data is never larger than the file claims.
+  const takeEntry = (name: string): Uint8Array => {
+    const read = entries.get(`${name}.npy`);
+    if (!read) throw damaged(file, `no entry ${name}`);
+    entries.delete(`${name}.npy`);
+    return read().slice();
+  };
+  return parsing(file, () => {
+    const kind = readNpyText(file, takeEntry('kind'));
+    const version = checkSavedFormat(format, kind, readNpy(file, takeEntry('version')).data[0]);
+    const json: unknown = JSON.parse(readNpyText(file, takeEntry('json')));
+    return {
+      version,
+      data: fromJsonValue(json, ({ $array }) => readNpy(file, takeEntry($array)).data),
+    };
+  });
+}
