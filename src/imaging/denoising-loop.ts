@@ -2,21 +2,21 @@
 //
 //   x = D(r, θ)                          the estimate
 //   z = y − A·x                          its residual
-//   w = w/2 + 1.2·trust·z                what the denoiser keeps removing, to be put back in advance
+//   w = w/2 + 1.4·trust·z                what the denoiser keeps removing, to be put back in advance
 //   r = x + m·Δx + Aᵀ(z + m·Δz + w)      the next noisy picture, with momentum m
 //
 // `trust` is the share of the residual that is not noise.
 import type { Steps } from '../core/iteration.js';
 import { rms } from '../linalg/vector.js';
-import type { Floats, Pixels } from '../wasm/array.js';
+import type { Floats } from '../wasm/array.js';
 import { addWithMomentum, combine } from '../wasm/kernels.js';
 import { stepsWithScope } from '../wasm/scope.js';
 import type { Denoiser } from './denoisers/denoiser.js';
 import type { Job } from './job.js';
 
-const MOMENTUM = 0.7;
+const MOMENTUM = 0.65;
 const MEMORY = 0.5;
-const FEEDBACK = 1.2;
+const FEEDBACK = 1.4;
 
 /** With noise σ, the threshold stops falling when the residual's rms is down to this share of σ. */
 export const RESIDUAL_GOAL = 0.7;
@@ -32,8 +32,8 @@ export interface Stage {
   /** The first and the last threshold for a component. Between them it falls geometrically. */
   thresholds(component: number): [number, number];
   denoise: Denoiser;
-  /** Called before each step, with the noisy planes that it will denoise. */
-  prepare?(step: number, noisy: Pixels): void;
+  /** Called before each step. */
+  prepare?(step: number): void;
   /** Called with each new residual, which it may change. */
   inspect?(residual: Floats, component: number): void;
 }
@@ -80,7 +80,7 @@ export function denoisingStage(
 
     correct(true);
     for (let step = 0; step < stage.steps; step++) {
-      stage.prepare?.(step, noisy);
+      stage.prepare?.(step);
       const progress = step / (stage.steps - 1);
       parts.forEach((part, component) => {
         const [first, last] = stage.thresholds(component);

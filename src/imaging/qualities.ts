@@ -26,17 +26,17 @@ interface Recipe {
 }
 
 export const RECIPES: Record<Quality, Recipe> = {
-  fast: { steps: 14, thresholds: [1.5, 0.6], cost: 14 },
+  fast: { steps: 14, thresholds: [1.5, 0.55], cost: 14 },
   balanced: {
     steps: 24,
-    thresholds: [1.5, 0.27],
+    thresholds: [1.3, 0.22],
     grouping: { groupSize: 16, window: 24, rematchEvery: 6 },
     cost: 180,
   },
   best: {
     steps: 40,
-    thresholds: [1.5, 0.22],
-    grouping: { groupSize: 32, window: 32, rematchEvery: 4 },
+    thresholds: [1.3, 0.18],
+    grouping: { groupSize: 32, window: 32, rematchEvery: 8 },
     cost: 1150,
   },
 };
@@ -58,12 +58,12 @@ function lowRankPrior(
   let newestFirst: Ints[] = [];
   return {
     name: 'low-rank',
-    prepare(step, noisy) {
+    prepare(step) {
       if (step % rematchEvery !== 0) return;
       const round = step / rematchEvery;
       const matches = matchPatches(
         tables[round % GROUPINGS_KEPT],
-        noisy.part(0, job.A.cols),
+        job.x.part(0, job.A.cols),
         job,
         grouping,
         round,

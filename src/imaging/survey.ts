@@ -12,7 +12,7 @@ import type { Findings, Job } from './job.js';
 export const SURVEY_STEPS = 14;
 
 /** The last threshold, against the picture's standard deviation. */
-const LAST_THRESHOLD = 0.1;
+const LAST_THRESHOLD = 0.15;
 
 /** A relative rise of the held-out error below this, or below its own standard error, is no sign of noise. */
 const LEAST_RISE = 0.005;
