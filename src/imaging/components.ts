@@ -3,27 +3,25 @@
 // the detail, and weak ones that hold the colour. The rotation leaves white noise white.
 import type { LinearProblem } from '../camera/problem.js';
 import type { Matrix } from '../core/types.js';
-import { matrixProduct } from '../linalg/product.js';
+import { allocateMatrix } from '../linalg/block.js';
+import { decomposeSymmetric } from '../linalg/eigen.js';
+import { gramOfRows, matrixProduct } from '../linalg/product.js';
 import type { Floats, Pixels } from '../wasm/array.js';
 import { clamp } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
-import type { Job, Size } from './job.js';
+import type { Size } from '../transforms/shape.js';
+import type { Job } from './job.js';
 
+/** A component with less than this share of the first one's energy is rounding error. */
+const LEAST_ENERGY = 1e-11;
+
+/** One unit vector across the channels in each row, the strongest first. */
 function principalAxes(scope: Scope, y: Matrix<Floats>): Matrix<Floats> {
-  const n = y.rows;
-  return {
-    rows: n,
-    cols: n,
-    data: scope.copy(
-      'f32',
-      Array.from(
-        { length: n * n },
-        (_, i) =>
-          Math.sqrt((i < n ? 1 : 2) / n) *
-          Math.cos((Math.PI * Math.floor(i / n) * ((i % n) + 0.5)) / n),
-      ),
-    ),
-  };
+  const gram = allocateMatrix(scope, 'f64', y.rows, y.rows);
+  gramOfRows(gram, { ...y, data: scope.copy('f64', y.data) });
+  const { values, vectors } = decomposeSymmetric(scope, gram);
+  const rows = values.filter((energy) => energy > LEAST_ENERGY * values[0]).length;
+  return { rows, cols: y.rows, data: scope.copy('f32', vectors.data.subarray(0, rows * y.rows)) };
 }
 
 /** The job for a problem, and a function that gives the channels' planes for its current estimate. */

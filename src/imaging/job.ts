@@ -1,13 +1,9 @@
 // What every reconstruction method works on.
 import type { Steps } from '../core/iteration.js';
 import type { BoundOperator } from '../operators/operator.js';
+import type { Size } from '../transforms/shape.js';
 import type { Pixels, WasmArray } from '../wasm/array.js';
 import type { Scope } from '../wasm/scope.js';
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
 
 /** y ≈ A·x for each component of a picture. A grey picture has one; the strongest comes first. */
 export interface Job extends Size {

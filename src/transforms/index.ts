@@ -2,6 +2,7 @@ export type { ComplexRaster } from './complex-planes.js';
 export { dct, dct2, idct, idct2 } from './dct.js';
 export { dwt, dwt2, idwt, idwt2 } from './dwt.js';
 export { fft, fft2, ifft, ifft2, type FftOptions } from './fft.js';
+export { stone, walshHadamard, walshHadamard2, type HadamardOrder } from './hadamard.js';
 export type { RasterOptions, SignalOptions } from './planes.js';
 export type { Complex } from './plans.js';
 export { irfft, irfft2, rfft, rfft2, type HalfSpectrum, type HalfSpectrumRaster } from './rfft.js';

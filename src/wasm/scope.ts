@@ -50,6 +50,12 @@ export class Scope {
     return array;
   }
 
+  /** Counts a value that lives in JavaScript towards a resident's size, and so towards the cache's bound. */
+  charge<Value>(value: Value, bytes: number): Value {
+    this.byteLength += bytes;
+    return value;
+  }
+
   /**
    * Immutable data that outlives this scope in a bounded cache. `build` runs when the key is not
    * there, and allocates from the scope that it is given. Objects in a key count by identity, so

@@ -2,7 +2,7 @@
 import type { Pixels, Ints } from '../../wasm/array.js';
 import { addGroupNoise, subtractMeanNoise, sumOfSix } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import type { Size } from '../job.js';
+import type { Size } from '../../transforms/shape.js';
 import { PATCH_SIDE } from './patch-matching.js';
 
 /** Groups for one call of the kernel: about a third of a millisecond. */

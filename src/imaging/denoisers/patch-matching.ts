@@ -2,7 +2,7 @@
 import type { Pixels, Ints } from '../../wasm/array.js';
 import { matchPatchRow, maxAbs, pairPixels } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import type { Size } from '../job.js';
+import type { Size } from '../../transforms/shape.js';
 
 export const PATCH_SIDE = 6;
 
