@@ -23,3 +23,4 @@ export type { TextOptions } from './text/read-table.js';
 export { decodeTiff, type TiffOptions } from './tiff.js';
 export { decodeCameraSpec, encodeCameraSpec } from './camera-file.js';
 export { decodeCapture, encodeCapture, type Capture } from './capture.js';
+export { visibleRange } from './visible-range.js';

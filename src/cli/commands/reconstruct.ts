@@ -1,0 +1,146 @@
+// Three steps: read a capture, solve it, save the result. Only the second is long, and it takes and
+// gives plain data.
+import { Option, type Command } from 'commander';
+import {
+  reconstructAsync,
+  type Raster,
+  type Reconstruction,
+  type ReconstructOptions,
+} from '../../index.js';
+import { visibleRange, type Range } from '../../io/index.js';
+import { addCameraFlags, describeCamera } from '../files/cameras.js';
+import {
+  addReadingsFlags,
+  captureReader,
+  type CaptureFlags,
+  type LoadedCapture,
+} from '../files/captures.js';
+import {
+  addOrientationFlags,
+  oriented,
+  orientedSize,
+  type OrientationFlags,
+} from '../files/orientation.js';
+import {
+  addDepthFlag,
+  checkWritable,
+  PICTURE_OUTPUTS,
+  readPicture,
+  writePicture,
+} from '../files/pictures.js';
+import { checkComparable, describeScore, score } from '../files/reference.js';
+import type { Report } from '../frame/command.js';
+import type { OutputFile } from '../frame/files.js';
+import { parseNumber, parseRange } from '../frame/flags.js';
+import type { Task } from '../frame/task.js';
+
+interface Flags extends CaptureFlags, OrientationFlags, Omit<ReconstructOptions, 'missing'> {
+  output: string;
+  reference?: string;
+  range?: Range;
+  depth: string;
+}
+
+export const examples = {
+  'A capture, scored against its scene':
+    'sparsight reconstruct capture.npz -o picture.png --quality best --reference photo.png',
+  'Readings from your hardware, for masks that were exported here':
+    'sparsight reconstruct readings.csv --camera camera.json -o picture.png',
+  'The first 820 of your own masks, from MATLAB':
+    'sparsight reconstruct y.mat --masks Phi.mat --size 64x64 --count 820 --column-major -o picture.png',
+};
+
+export function define(command: Command): void {
+  command
+    .description("Turn a single-pixel camera's readings into a picture.")
+    .argument('<input>', 'a capture, or readings in text, npy, npz or MATLAB')
+    .requiredOption('-o, --output <file>', 'the picture: .png, or .npy to keep the floats')
+    .option('--reference <picture>', 'print the PSNR and SSIM against this picture')
+    .option('--range <black,white>', 'in the units of the scene; found if left out', parseRange);
+  addDepthFlag(command);
+  command
+    .optionsGroup('Method:')
+    .addOption(
+      new Option('--quality <level>', 'balanced if left out').choices(['fast', 'balanced', 'best']),
+    )
+    .option('--method <name>', 'denoising (if left out), or tv for total variation')
+    .option('--noise <std>', 'the noise on one reading; estimated if left out', parseNumber)
+    .option('--offset <value>', 'what the detector reads in the dark', parseNumber)
+    .option('--non-negative', 'no pixel is below 0; needs the right --offset');
+  addOrientationFlags(command);
+  addReadingsFlags(command);
+  addCameraFlags(command);
+}
+
+function optionsFor(capture: LoadedCapture, flags: Flags): ReconstructOptions {
+  const { channels, missing } = capture;
+  const { method, quality, noise = capture.noise, offset = capture.offset, nonNegative } = flags;
+  return { method, quality, noise, offset, nonNegative, channels, missing };
+}
+
+async function readReference(
+  source: string,
+  result: Omit<Raster, 'data'>,
+  task: Task,
+): Promise<Raster> {
+  const reference = await readPicture(source, task);
+  checkComparable(source, reference, result);
+  return reference;
+}
+
+async function save(
+  output: OutputFile,
+  capture: LoadedCapture,
+  { image, noise, validation, seconds }: Reconstruction & { seconds: number },
+  reference: Raster | undefined,
+  flags: Flags,
+): Promise<Report> {
+  const picture = oriented(image, flags);
+  const known = flags.range ?? capture.range;
+  const scored = reference && score(picture, known, reference);
+  const range = output.extension === '.png' ? (known ?? visibleRange(picture)) : undefined;
+  await writePicture(output, picture, { range, depth: flags.depth });
+
+  const { text, facts } = describeCamera(capture.camera);
+  const { width, height, channels } = picture;
+  const lines = [
+    `Wrote ${output.path} in ${seconds.toFixed(2)} s: ${text}.`,
+    validation &&
+      `Correlation with ${validation.count} held-out readings: ${validation.correlation.toFixed(4)}.`,
+    scored && describeScore(scored),
+  ];
+  return {
+    summary: lines.filter(Boolean).join('\n'),
+    facts: {
+      output: output.path,
+      ...facts,
+      width,
+      height,
+      channels,
+      range,
+      noise,
+      validation,
+      ...scored,
+      seconds,
+    },
+  };
+}
+
+export async function run([input]: string[], flags: Flags, task: Task): Promise<Report> {
+  const output = await task.files.outputFile(flags.output, PICTURE_OUTPUTS);
+  const capture = await (await captureReader(flags, task))(input);
+  const { camera, readings, channels } = capture;
+  checkWritable(output, channels);
+  const shape = { ...orientedSize(camera, flags), channels };
+  const reference =
+    flags.reference === undefined ? undefined : await readReference(flags.reference, shape, task);
+  task.names.readings = input;
+
+  const onProgress = await task.progress('Reconstructing');
+  const start = performance.now();
+  const options = { ...optionsFor(capture, flags), signal: task.signal, onProgress };
+  const result = await reconstructAsync(camera, readings, options);
+  const seconds = (performance.now() - start) / 1000;
+  for (const warning of result.warnings) task.warn(warning);
+  return save(output, capture, { ...result, seconds }, reference, flags);
+}

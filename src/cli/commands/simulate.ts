@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import type { DetectorOptions } from '../../index.js';
+import { encodeCapture } from '../../io/index.js';
+import {
+  addCameraFlags,
+  cameraFromFlags,
+  describeCamera,
+  type CameraFlags,
+} from '../files/cameras.js';
+import { levelRange, readPicture } from '../files/pictures.js';
+import type { Report } from '../frame/command.js';
+import { parseNumber } from '../frame/flags.js';
+import type { Task } from '../frame/task.js';
+
+interface Flags extends CameraFlags, Omit<DetectorOptions, 'seed'> {
+  output: string;
+  noiseSeed?: number;
+}
+
+export const examples = {
+  'One reading for every ten pixels':
+    'sparsight simulate photo.png --rate 0.1 --seed 1 -o capture.npz',
+  'Try a saved camera with a noisy detector':
+    'sparsight simulate photo.png --camera camera.json --snr 30 -o capture.npz',
+};
+
+export function define(command: Command): void {
+  command
+    .description('Sense a picture with a simulated single-pixel camera.')
+    .argument('<picture>', 'PNG, JPEG or TIFF, or an array in npy, npz, MATLAB or text')
+    .requiredOption('-o, --output <file>', 'the capture, as .npz');
+  addCameraFlags(command);
+  command
+    .optionsGroup('Detector:')
+    .option('--noise <std>', 'Gaussian noise on each reading', parseNumber)
+    .option('--snr <dB>', 'the same, against the spread of the readings', parseNumber)
+    .option('--offset <value>', 'added to every reading', parseNumber)
+    .option('--noise-seed <n>', 'chooses the noise; --seed if left out', parseNumber);
+}
+
+export async function run([input]: string[], flags: Flags, task: Task): Promise<Report> {
+  const output = await task.files.outputFile(flags.output, ['.npz']);
+  const scene = await readPicture(input, task);
+  task.names.image = input;
+  const camera = await cameraFromFlags(flags, task, scene);
+  const { noise, snr, offset, noiseSeed = flags.seed } = flags;
+  if (flags.noiseSeed !== undefined) task.names.seed = '--noise-seed';
+  const readings = camera.measure(scene, { noise, snr, offset, seed: noiseSeed });
+  const { channels } = scene;
+  await output.write(encodeCapture({ camera, readings, offset, range: levelRange(scene) }));
+
+  const { text, facts } = describeCamera(camera);
+  return {
+    summary: `Wrote ${output.path}: ${text}${channels > 1 ? `, ${channels} channels` : ''}.`,
+    facts: { output: output.path, ...facts, channels },
+  };
+}

@@ -1,0 +1,137 @@
+// Readings together with their camera: from a capture, or from any file and the camera flags.
+import { Option, type Command } from 'commander';
+import { createCamera, type Camera, type Numbers } from '../../index.js';
+import {
+  decodeCapture,
+  decodeReadings,
+  type Capture,
+  type ReadingsOptions,
+} from '../../io/index.js';
+import { concerning, UsageError } from '../frame/failure.js';
+import { parseCount, parseNumber } from '../frame/flags.js';
+import type { Task } from '../frame/task.js';
+import { readIndices, readSource } from './arrays.js';
+import { cameraFromFlags, definingFlag, isSaved, type CameraFlags } from './cameras.js';
+
+export interface ReadingsFlags extends Omit<ReadingsOptions, 'expected' | 'column'> {
+  column?: string;
+  channels?: number;
+  missing?: string;
+}
+
+export type CaptureFlags = CameraFlags & ReadingsFlags;
+
+export interface LoadedCapture extends Capture<Camera, Numbers> {
+  channels: number;
+}
+
+export function addReadingsFlags(command: Command): void {
+  command
+    .optionsGroup('Readings:')
+    .option('--variable <name>', 'which array of a MATLAB or npz file')
+    .option('--column <names>', 'which column, by name or place from 0; several with commas')
+    .addOption(
+      new Option(
+        '--layout <kind>',
+        'take columns a row at a time (pairs), or one after another',
+      ).choices(['interleaved', 'channels']),
+    )
+    .option('--channels <n>', 'readings for each mask: 3 for colour', parseCount)
+    .option('--missing <list>', 'readings that were lost, such as 3,7,10-20, or a file of them')
+    .option('--delimiter <mark>', 'between the cells of a text file; found if left out')
+    .option('--decimal <mark>', 'the decimal point or comma of a text file; found if left out')
+    .option('--skip-lines <n>', 'lines to pass over at the top of a text file', parseNumber);
+}
+
+/** The capture as it was after `count` patterns. Its channels must be equally long. */
+function firstPatterns(capture: LoadedCapture, camera: Camera): LoadedCapture {
+  const { readings, channels, missing } = capture;
+  const [had, kept] = [readings.length / channels, camera.readingCount];
+  if (!Number.isInteger(had) || had < kept) return { ...capture, camera };
+  const first = new Float64Array(channels * kept);
+  for (let channel = 0; channel < channels; channel++) {
+    first.set(readings.slice(channel * had, channel * had + kept), channel * kept);
+  }
+  // An index past the file's end stays past the end, so that it is refused.
+  const lost = Array.from(missing ?? [])
+    .filter((index) => index % had < kept || index >= readings.length)
+    .map((index) => Math.floor(index / had) * kept + (index % had));
+  return { ...capture, camera, readings: first, missing: lost };
+}
+
+/** With `--count`, cuts the readings to the camera. Without, it never guesses. */
+function matched(capture: LoadedCapture, count: number | undefined): LoadedCapture {
+  const { camera, readings, channels } = capture;
+  if (count !== undefined) {
+    return firstPatterns(capture, count === camera.count ? camera : camera.first(count));
+  }
+  const { readingCount } = camera;
+  const shown = readingCount / camera.count;
+  const length = readings.length / channels;
+  if (length === readingCount || length < shown || !Number.isInteger(length)) return capture;
+
+  const advice = [
+    `To use the first of both, add --count ${Math.floor(Math.min(length, readingCount) / shown)}.`,
+  ];
+  if (length === 2 * readingCount && shown === 1) {
+    advice.unshift(
+      'If each mask was followed by its complement, the camera needs --readout paired.',
+    );
+  } else if (length % readingCount === 0) {
+    advice.unshift(
+      `If they are several channels, add --channels ${readings.length / readingCount}.`,
+    );
+  }
+  const each = channels > 1 ? ` in each of ${channels} channels` : '';
+  throw new UsageError(`${length} readings${each}, but ${readingCount} masks. ${advice.join(' ')}`);
+}
+
+function readingsOptions(flags: ReadingsFlags): ReadingsOptions {
+  const { variable, column, layout, delimiter, decimal, skipLines } = flags;
+  return { variable, column: column?.split(','), layout, delimiter, decimal, skipLines };
+}
+
+/**
+ * Gives a function that reads a capture, or readings for the camera that the flags describe. That
+ * camera is made once, however many files are read.
+ */
+export async function captureReader(
+  flags: CaptureFlags,
+  task: Task,
+): Promise<(source: string) => Promise<LoadedCapture>> {
+  const defining = definingFlag(flags);
+  const camera = defining === undefined ? undefined : await cameraFromFlags(flags, task);
+  const missing =
+    flags.missing === undefined
+      ? undefined
+      : (await readIndices(flags.missing, flags.fromOne ? 1 : 0, task)).data;
+
+  async function decode(bytes: Uint8Array, variable = flags.variable): Promise<LoadedCapture> {
+    if (isSaved(bytes) && variable === undefined) {
+      if (camera) throw new UsageError(`a capture holds its own camera, so leave out ${defining}`);
+      const capture = decodeCapture(bytes);
+      const own = createCamera(capture.camera);
+      const channels = capture.readings.length / own.readingCount;
+      if ((flags.channels ?? channels) !== channels) {
+        throw new UsageError(`--channels is ${flags.channels}, but this capture has ${channels}`);
+      }
+      const lost = [...(capture.missing ?? []), ...(missing ?? [])];
+      return { ...capture, camera: own, channels, missing: lost };
+    }
+    if (!camera) {
+      throw new UsageError('this is not a capture, so name its camera with --camera or --masks');
+    }
+    const options = { ...readingsOptions(flags), variable, expected: camera.readingCount };
+    const readings = await decodeReadings(bytes, options);
+    // Columns that were named and not interleaved are channels.
+    const columns = flags.column?.split(',').length ?? 1;
+    const channels =
+      flags.channels ?? (readings.length === columns * camera.readingCount ? columns : 1);
+    return { camera, readings, channels, missing };
+  }
+
+  return async (source) => {
+    const capture = await readSource(source, task, decode);
+    return concerning(source, () => matched(capture, flags.count));
+  };
+}

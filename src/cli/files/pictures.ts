@@ -1,0 +1,94 @@
+// Pictures, and folders of them, in and out.
+import { Option, type Command } from 'commander';
+import type { Raster } from '../../index.js';
+import {
+  decodeImage,
+  encodeNpy,
+  encodePng,
+  type ImageOptions,
+  type Range,
+} from '../../io/index.js';
+import { transpose } from '../../io/transpose.js';
+import { UsageError } from '../frame/failure.js';
+import type { OutputFile } from '../frame/files.js';
+import { formatSize } from '../frame/flags.js';
+import type { Task } from '../frame/task.js';
+import { readSource } from './arrays.js';
+
+export const PICTURE_OUTPUTS = ['.png', '.npy'];
+
+export function readPicture(
+  source: string,
+  task: Task,
+  options: ImageOptions = {},
+): Promise<Required<Raster>> {
+  return readSource(source, task, (bytes, variable) =>
+    decodeImage(bytes, { ...options, variable: variable ?? options.variable }),
+  );
+}
+
+/** The PNG, JPEG and TIFF files in a folder, in natural order. There must be one. */
+export async function listPictures(folder: string, task: Task): Promise<string[]> {
+  const paths = (await task.files.list(folder)).filter((path) =>
+    /\.(png|jpe?g|tiff?)$/i.test(path),
+  );
+  if (paths.length === 0) throw new UsageError(`${folder} holds no PNG, JPEG or TIFF file`);
+  for (const path of paths) task.files.protect(path);
+  return paths;
+}
+
+/** Reads pictures of one size, one at a time. */
+export async function* readPictures(
+  paths: readonly string[],
+  task: Task,
+): AsyncGenerator<Required<Raster>> {
+  let size: string | undefined;
+  for (const path of paths) {
+    const picture = await readPicture(path, task);
+    size ??= formatSize(picture);
+    if (formatSize(picture) !== size) {
+      throw new UsageError(`${path} is ${formatSize(picture)}, but ${paths[0]} is ${size}`);
+    }
+    yield picture;
+  }
+}
+
+export function addDepthFlag(command: Command): void {
+  command.addOption(
+    new Option('--depth <bits>', 'bits in each sample of a PNG').choices(['8', '16']).default('8'),
+  );
+}
+
+export function checkWritable({ path, extension }: OutputFile, channels: number): void {
+  if (extension === '.png' && channels !== 1 && channels !== 3) {
+    throw new UsageError(
+      `${path}: a PNG holds 1 or 3 channels, not ${channels}. Write .npy instead.`,
+    );
+  }
+}
+
+/** A PNG shows `range` from black to white. An npy file keeps the values, with channels last. */
+export async function writePicture(
+  output: OutputFile,
+  image: Raster,
+  { range, depth = '8' }: { range?: Range; depth?: string } = {},
+): Promise<void> {
+  const { width, height, channels = 1, data } = image;
+  if (output.extension === '.png') {
+    await output.write(encodePng(image, { range, depth: Number(depth) as 8 | 16 }));
+    return;
+  }
+  const shape = channels === 1 ? [height, width] : [height, width, channels];
+  await output.write(encodeNpy({ shape, data: transpose(data, channels, width * height) }));
+}
+
+/** Black and white in a picture that was read: 0 and 1, unless it is an array with other values. */
+export function levelRange({ data }: Raster): Range {
+  let [low, high] = [0, 1];
+  for (let i = 0; i < data.length; i++) {
+    low = Math.min(low, data[i]);
+    high = Math.max(high, data[i]);
+  }
+  const bytes = low === 0 && high > 1 && high <= 255 && data.every(Number.isInteger);
+  return [low, bytes ? 255 : high];
+}

@@ -1,0 +1,220 @@
+// Reads inputs, and writes outputs whole or not at all: each is made beside its place, under a
+// hidden name, and then renamed.
+import type { BigIntStats } from 'node:fs';
+import { basename, dirname, extname, join, resolve } from 'node:path';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { concerning, UsageError } from './failure.js';
+
+// An `import` of node:fs would load its streams too, which slows the start of every command.
+const fs = process.getBuiltinModule('node:fs');
+
+export type Content = Uint8Array | string;
+type Stream<Item> = Iterable<Item> | AsyncIterable<Item>;
+
+export interface OutputFile {
+  readonly path: string;
+  /** In lower case, with its dot. */
+  readonly extension: string;
+  /** Writes the file from its content, or from the parts of it in turn. */
+  write(content: Content | Stream<Content>): Promise<void>;
+  /** For another program: `make` writes the file at a temporary path with the same extension. */
+  writeWith(make: (temporary: string) => Promise<void>): Promise<void>;
+}
+
+export interface OutputFolder {
+  readonly path: string;
+  write(files: Stream<readonly [name: string, content: Content]>): Promise<void>;
+}
+
+/** Files that a desktop leaves in any folder that it shows. */
+const DESKTOP_LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
+
+function statOf(path: string): BigIntStats | undefined {
+  return fs.statSync(path, { bigint: true, throwIfNoEntry: false });
+}
+
+export function exists(path: string): boolean {
+  return fs.existsSync(path);
+}
+
+export function isFolder(path: string): boolean {
+  return exists(path) && fs.statSync(path).isDirectory();
+}
+
+/** Where `path` really is, after any links, and a check that something can be put there. */
+function placeOf(path: string): string {
+  const parent = dirname(path);
+  if (!isFolder(parent)) throw new UsageError(`there is no folder ${parent}`);
+  const place = exists(path)
+    ? fs.realpathSync.native(path)
+    : join(fs.realpathSync.native(parent), basename(path));
+  fs.accessSync(dirname(place), fs.constants.W_OK);
+  if (exists(place)) fs.accessSync(place, fs.constants.W_OK);
+  return place;
+}
+
+function checkReplaceable(folder: string, ownFiles: RegExp): string[] {
+  if (!exists(folder)) return [];
+  if (!isFolder(folder)) throw new UsageError('expected a folder, got a file');
+  if (folder === resolve() || statOf(folder)?.dev !== statOf(dirname(folder))?.dev) {
+    throw new UsageError('this folder cannot be replaced. Name a new folder inside it.');
+  }
+  return fs.readdirSync(folder, { withFileTypes: true }).map((entry) => {
+    const { name } = entry;
+    if (entry.isFile() && (ownFiles.test(name) || DESKTOP_LITTER.test(name))) return name;
+    throw new UsageError(`it holds other files, such as ${name}. Name a new or empty folder.`);
+  });
+}
+
+/** Puts the folder `made` in the place of an earlier one, which stays if that fails. */
+function swapFolder(made: string, place: string): void {
+  const earlier = `${made}.earlier`;
+  if (exists(place)) fs.renameSync(place, earlier);
+  try {
+    fs.renameSync(made, place);
+  } catch (error) {
+    if (exists(earlier)) fs.renameSync(earlier, place);
+    throw error;
+  }
+  fs.rmSync(earlier, { recursive: true, force: true });
+}
+
+export class Files {
+  /** By device and inode, which all paths and links to one file share. */
+  private readonly inputs = new Map<string, string>();
+  private readonly outputs = new Map<string, string>();
+  private readonly places = new Set<string>();
+
+  /** `pause` throws if the command has been interrupted. */
+  constructor(private readonly pause: () => Promise<void>) {}
+
+  /** Marks an input that another program will read. `read` and `list` do this themselves. */
+  protect(path: string): void {
+    this.record(path, this.inputs);
+  }
+
+  read(path: string): Promise<Uint8Array> {
+    this.protect(path);
+    return concerning(path, async () => {
+      await this.pause();
+      if (isFolder(path)) throw new UsageError('expected a file, got a folder');
+      checkLimit('its size', fs.statSync(path).size, LIMITS.fileBytes, 'bytes');
+      return fs.readFileSync(path);
+    });
+  }
+
+  /** The paths in a folder, without hidden ones, in natural order: 2.png comes before 10.png. */
+  list(folder: string): Promise<string[]> {
+    this.protect(folder);
+    return concerning(folder, () =>
+      fs
+        .readdirSync(folder)
+        .filter((name) => !name.startsWith('.'))
+        .sort(new Intl.Collator('en', { numeric: true }).compare)
+        .map((name) => join(folder, name)),
+    );
+  }
+
+  /** Claims a file, after checking that it can be written. */
+  async outputFile(path: string, extensions: readonly string[]): Promise<OutputFile> {
+    const extension = extname(path).toLowerCase();
+    const place = await concerning(path, () => {
+      if (/[\\/]$/.test(path) || (exists(path) && !fs.statSync(path).isFile())) {
+        throw new UsageError('expected the name of a file, got a folder or a device');
+      }
+      if (!extensions.includes(extension)) {
+        throw new UsageError(`expected a name that ends in ${extensions.join(' or ')}`);
+      }
+      return this.claim(path);
+    });
+    this.record(path, this.outputs);
+
+    const writeWith: OutputFile['writeWith'] = (make) =>
+      this.stage(path, place, make, (made) => {
+        if (exists(place)) fs.chmodSync(made, fs.statSync(place).mode);
+        fs.renameSync(made, place);
+      });
+    return {
+      path,
+      extension,
+      writeWith,
+      write: (content) =>
+        writeWith(async (temporary) => {
+          const whole = typeof content === 'string' || content instanceof Uint8Array;
+          const file = fs.openSync(temporary, 'wx');
+          try {
+            for await (const part of whole ? [content] : content) {
+              fs.writeFileSync(file, part);
+              await this.pause();
+            }
+            fs.fsyncSync(file);
+          } finally {
+            fs.closeSync(file);
+          }
+        }),
+    };
+  }
+
+  /** Claims a folder. One that exists is replaced, but only if all its files match `ownFiles`. */
+  async outputFolder(path: string, ownFiles: RegExp): Promise<OutputFolder> {
+    const place = await concerning(path, () => this.claim(path));
+    const earlier = await concerning(path, () => checkReplaceable(place, ownFiles));
+    for (const name of ['', ...earlier]) this.record(join(path, name), this.outputs);
+    return {
+      path,
+      write: (files) =>
+        this.stage(
+          path,
+          place,
+          async (temporary) => {
+            fs.mkdirSync(temporary);
+            for await (const [name, content] of files) {
+              fs.writeFileSync(join(temporary, name), content);
+              await this.pause();
+            }
+          },
+          (made) => {
+            checkReplaceable(place, ownFiles); // Something may have been put there meanwhile.
+            swapFolder(made, place);
+          },
+        ),
+    };
+  }
+
+  private claim(path: string): string {
+    const place = placeOf(path);
+    if (this.places.has(place)) throw new UsageError('two outputs have this name');
+    this.places.add(place);
+    return place;
+  }
+
+  private record(path: string, role: Map<string, string>): void {
+    const stats = exists(path) ? statOf(path) : undefined;
+    if (!stats) return;
+    const identity = `${stats.dev}:${stats.ino}`;
+    role.set(identity, path);
+    const [input, output] = [this.inputs.get(identity), this.outputs.get(identity)];
+    if (input !== undefined && output !== undefined) {
+      throw new UsageError(`the output ${output} would replace the input ${input}`);
+    }
+  }
+
+  private stage(
+    path: string,
+    place: string,
+    make: (temporary: string) => Promise<void>,
+    commit: (made: string) => void,
+  ): Promise<void> {
+    const unique = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+    const temporary = join(dirname(place), `.sparsight-${unique}${extname(path)}`);
+    return concerning(path, async () => {
+      try {
+        await make(temporary);
+        await this.pause();
+        commit(temporary);
+      } finally {
+        fs.rmSync(temporary, { recursive: true, force: true });
+      }
+    });
+  }
+}

@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { runProgram, type CommandTable } from './frame/program.js';
+
+// Only the command that is asked for is loaded.
+const COMMANDS: CommandTable = {
+  simulate: ['sense a picture with a simulated camera', () => import('./commands/simulate.js')],
+  reconstruct: ['turn readings into a picture', () => import('./commands/reconstruct.js')],
+  camera: ['design a camera and save it', () => import('./commands/camera.js')],
+  masks: ["export a camera's masks for its hardware", () => import('./commands/masks.js')],
+};
+
+void runProgram(COMMANDS, process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+});

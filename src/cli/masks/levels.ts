@@ -1,0 +1,40 @@
+// How the values of masks become the levels of a PNG.
+import type { Camera } from '../../index.js';
+import type { Range } from '../../io/index.js';
+import type { Task } from '../frame/task.js';
+
+export interface Levels {
+  /** Whether any value is below 0. */
+  signed: boolean;
+  /** The largest magnitude, or 1 for masks within 0 to 1. */
+  peak: number;
+  /** Whether every value is the lowest or the highest: off and on, or -peak and +peak. */
+  twoLevel: boolean;
+}
+
+/** Looks at every mask, one at a time. */
+export async function findLevels(camera: Camera, task: Task): Promise<Levels> {
+  const onProgress = await task.progress('Checking');
+  let [low, high, least, zeros] = [0, 0, Infinity, false];
+  for (let k = 0; k < camera.readingCount; k++) {
+    const { data } = camera.mask(k);
+    for (let i = 0; i < data.length; i++) {
+      low = Math.min(low, data[i]);
+      high = Math.max(high, data[i]);
+      if (data[i] === 0) zeros = true;
+      else least = Math.min(least, Math.abs(data[i]));
+    }
+    onProgress({ fraction: k / camera.readingCount });
+    await task.pause();
+  }
+  const signed = low < 0;
+  const peak = signed ? Math.max(-low, high) : Math.max(1, high);
+  return { signed, peak, twoLevel: least >= peak && !(signed && zeros) };
+}
+
+/** The values of black and white. Signed grey masks have 0 exactly at level 128, or 32768. */
+export function rangeOf({ signed, peak, twoLevel }: Levels, depth: number): Range {
+  if (!signed) return [0, peak];
+  const middle = 2 ** (depth - 1);
+  return [twoLevel ? -peak : (-peak * middle) / (middle - 1), peak];
+}
