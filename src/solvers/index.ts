@@ -1,1 +1,2 @@
 export type { SolutionFor, SolverResult } from './solve.js';
+export * from './message-passing/index.js';

@@ -17,6 +17,7 @@ import {
   type Steps,
 } from '../core/iteration.js';
 import type { FloatArray, FloatsFor, Matrix, Numbers } from '../core/types.js';
+import { norm, normalise } from '../linalg/vector.js';
 import type { OperatorLike } from '../operators/bind.js';
 import type { Floats } from '../wasm/array.js';
 import { findNonFinite, maxAbs } from '../wasm/kernels.js';
@@ -95,7 +96,10 @@ function solverSteps<Options, Details extends object>(
     }));
     const index = findNonFinite(x);
     if (index >= 0) throw new NumericalError(`x[${index}]`, 'a finite value', `${x.view()[index]}`);
-    const residualNorm = yUnit * residualOf(scope.allocate(y.kind, A.rows), problem, x);
+    const residual = scope.allocate(y.kind, A.rows);
+    residualOf(residual, problem, x);
+    // Where y holds only signs, A·x may be of any size.
+    const residualNorm = yUnit * normalise(residual) * norm(residual);
     restoreUnit(x, xUnit);
     return { x: x.read(), ...outcome, residualNorm };
   });

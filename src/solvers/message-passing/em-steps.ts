@@ -1,0 +1,137 @@
+// GAMP that learns a mixture prior for each group of unknowns, and the noise, as it goes.
+import type { Steps } from '../../core/iteration.js';
+import type { Floats } from '../../wasm/array.js';
+import { combine, dot, reciprocal, sum } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
+import type { Problem } from '../problem.js';
+import type { Outcome } from '../solve.js';
+import { GaussianChannel } from './gaussian-channel.js';
+import { sortByGroup } from './groups.js';
+import { passMessages } from './loop.js';
+import { minimaxThreshold, transitionAt } from './minimax.js';
+import { Mixture, type Component } from './mixture.js';
+import { within, type BoundPrior } from './model.js';
+import type { Span } from './squares.js';
+import { checkStopping, type StoppingOptions } from './stopping.js';
+import { buildSystem, type System } from './system.js';
+
+/** All in the problem's units. */
+export interface EmSettings extends StoppingOptions {
+  /** The group of each unknown, counted from 0. */
+  groups?: Int32Array;
+  /** The mixture that every group starts from. */
+  start?: Component[];
+  /** Learned if left out. */
+  noiseVariance?: number;
+}
+
+export interface EmOutcome extends Outcome {
+  /** It belongs to the scope. */
+  variance: Floats;
+  noiseVariance: number;
+  /** One for each group. */
+  mixtures: Component[][];
+}
+
+/** The first guess at the non-zeros, as weights and relative variances: many small, a few large. */
+const SLABS = [
+  [0.45, 0.2],
+  [0.45, 1],
+  [0.1, 5],
+];
+
+/** A component narrower than this times the noise in r cannot be told from that noise. */
+const LEAST_WIDTH = 2;
+
+/** The mean square of each group's values, roughly, from y and its back-projection. */
+function guessPowers(scope: Scope, system: System, y: Floats, spans: Span[]): number[] {
+  const { mean, columnEnergy } = system;
+  const readings = scope.zeros(y.kind, system.rows).set(y);
+  const centred = readings.subarray(0, y.length);
+  if (mean) combine(centred, 1, y, -dot(mean.left, y), mean.left);
+  const energy = Math.max(dot(centred, centred), 1e-6 * dot(y, y));
+  const gains = spans.map(({ start, end }) => sum(columnEnergy.subarray(start, end)));
+  if (spans.length === 1) return [energy / gains[0]];
+
+  const back = scope.allocate(y.kind, system.cols);
+  system.adjoint(back, readings);
+  const seen = spans.map(({ start, end }) => {
+    const [part, energies] = [back, columnEnergy].map((values) => values.subarray(start, end));
+    return dot(part, part) / dot(energies, energies) || 0;
+  });
+  // Most of what the weakest group shows is cross-talk from the others.
+  const crossTalk = 0.9 * Math.min(...seen.filter((power) => power > 0));
+  const powers = seen.map((power) => Math.max(power - crossTalk, 0.1 * power) + Number.EPSILON);
+  const total = powers.reduce((sum, power, index) => sum + power * gains[index], 0);
+  return powers.map((power) => (power * energy) / total);
+}
+
+/** As many non-zeros as ℓ1 could recover, with the mean square `power` over all values. */
+function firstGuess(density: number, power: number): Component[] {
+  return [
+    { weight: 1 - density, mean: 0, variance: 0 },
+    ...SLABS.map(([weight, width]) => ({
+      weight: weight * density,
+      mean: 0,
+      variance: (width * power) / density,
+    })),
+  ];
+}
+
+/** Leaves the posterior mean in x. */
+export function* emGampSteps(
+  scope: Scope,
+  problem: Problem,
+  x: Floats,
+  settings: EmSettings = {},
+): Steps<EmOutcome> {
+  const y = scope.copy(problem.y.kind, problem.y);
+  const { A, spans, unsort } = sortByGroup(scope, y.kind, problem.A, settings.groups);
+  const filled = ({ start, end }: Span): boolean => end > start;
+  const system = buildSystem(scope, y.kind, A, { spans: spans.filter(filled), linear: y });
+  const delta = Math.min(0.9, system.independentRows / A.cols);
+  const density = delta * transitionAt(minimaxThreshold(delta)).rho;
+  const powers = guessPowers(scope, system, y, spans);
+  // Stronger groups start denser.
+  const typical =
+    spans.reduce(
+      (total, { start, end }, index) => total + (end - start) * Math.sqrt(powers[index]),
+      0,
+    ) / A.cols;
+  const groups = spans.map((span, index) => {
+    const start =
+      structuredClone(settings.start) ??
+      firstGuess(Math.min(0.95, (density * Math.sqrt(powers[index])) / typical), powers[index]);
+    return { ...span, mixture: new Mixture(scope, y.kind, start) };
+  });
+  const active = groups.filter(filled);
+
+  const prior: BoundPrior = {
+    isStuck: active[0].mixture.isStuck,
+    start(out) {
+      for (const group of active) group.mixture.start(within(out, group));
+    },
+    estimate(out, observed) {
+      for (const group of active) {
+        const [posterior, r] = [within(out, group), within(observed, group)];
+        const { length } = r.mean;
+        reciprocal(posterior.variance, 1, r.variance, 0);
+        const noise = length / sum(posterior.variance);
+        group.mixture.estimate(posterior, r);
+        group.mixture.learn(length, LEAST_WIDTH * noise);
+      }
+    },
+  };
+  const channel = new GaussianChannel(scope, y, settings.noiseVariance);
+  const variance = scope.allocate(y.kind, A.cols);
+  const outcome = yield* passMessages(
+    scope,
+    { system, prior, channel },
+    { mean: x, variance },
+    checkStopping(settings),
+  );
+  unsort(x);
+  unsort(variance);
+  const mixtures = groups.map(({ mixture }) => mixture.components);
+  return { ...outcome, variance, noiseVariance: channel.noiseVariance, mixtures };
+}

@@ -1,0 +1,46 @@
+// What the loop asks of a prior and a channel. Everything is in WASM memory and in its units.
+import type { Floats } from '../../wasm/array.js';
+import type { Span } from './squares.js';
+import type { System } from './system.js';
+
+/** A mean and a variance for each value. */
+export interface Belief {
+  mean: Floats;
+  variance: Floats;
+}
+
+export interface BoundPrior {
+  /** Writes what is believed of x before any reading. */
+  start: (out: Belief) => void;
+  /** Writes the posterior of x, given x plus Gaussian noise. It may also learn from that. */
+  estimate: (out: Belief, observed: Belief) => void;
+  /**
+   * A sparse prior has false fixed points, where too few readings leave x in doubt. This tells one by
+   * x's expected relative error, and by the share of the doubt in a reading that is not noise.
+   */
+  isStuck?: (error: number, doubt: number) => boolean;
+}
+
+export interface BoundChannel {
+  /** Writes the slope of ln P(y) in the mean of z = A·x, and minus its second derivative. */
+  estimate: (score: Floats, curvature: Floats, z: Belief) => void;
+  /** y, if it is A·x plus noise. */
+  linear?: Floats;
+  /** False if the last z was too far from the readings for the stated noise. */
+  fits?: () => boolean;
+}
+
+export interface Model {
+  system: System;
+  prior: BoundPrior;
+  channel: BoundChannel;
+}
+
+export function within({ mean, variance }: Belief, { start, end }: Span): Belief {
+  return { mean: mean.subarray(start, end), variance: variance.subarray(start, end) };
+}
+
+export function fillBelief(out: Belief, mean: number, variance: number): void {
+  out.mean.fill(mean);
+  out.variance.fill(variance);
+}

@@ -1,0 +1,49 @@
+// Correlated rows mislead message passing. Gaussian noise does not mind a rotation, so A and y are
+// turned by the eigenvectors of A·Aᵀ. The new rows are orthogonal, and only their norms differ.
+import { allocateMatrix, rowOf } from '../../linalg/block.js';
+import { decomposeSymmetric } from '../../linalg/eigen.js';
+import { gramOfRows, matrixProduct } from '../../linalg/product.js';
+import { bindMatrix } from '../../operators/dense.js';
+import type { BoundOperator } from '../../operators/operator.js';
+import type { Floats } from '../../wasm/array.js';
+import { matrixTimesVector, multiply } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
+import { epsilonOf } from '../problem.js';
+
+const MOST_ROWS = 2048;
+const MOST_ENTRIES = 2 ** 24;
+
+/** Whether A is small enough to write out and decompose in a few seconds. */
+export function canRotate({ rows, cols }: BoundOperator): boolean {
+  return rows <= MOST_ROWS && rows * cols <= MOST_ENTRIES;
+}
+
+/** Returns the rotated A and its rank, and rotates y in place. `energy` is that of A's columns. */
+export function rotate(
+  scope: Scope,
+  A: BoundOperator,
+  y: Floats,
+  energy: Floats,
+): { A: BoundOperator; rank: number } {
+  const { rows, cols } = A;
+  const rotated = allocateMatrix(scope, y.kind, rows, cols);
+  const rank = withScope((scratch) => {
+    const entries = { rows, cols, data: A.entries ?? scratch.allocate(y.kind, rows * cols) };
+    const unit = scratch.allocate(y.kind, rows);
+    const scales = scratch.copy(
+      y.kind,
+      energy.read().map((value) => 1 / Math.sqrt(value)),
+    );
+    for (let row = 0; row < rows; row++) {
+      if (!A.entries) A.adjoint(rowOf(entries, row), unit.fill(0).set([1], row));
+      multiply(rowOf(rotated, row), rowOf(entries, row), scales);
+    }
+    const gram = allocateMatrix(scratch, y.kind, rows, rows);
+    gramOfRows(gram, rotated);
+    const { values, vectors } = decomposeSymmetric(scratch, gram);
+    matrixProduct(rotated, vectors, entries);
+    matrixTimesVector(y, vectors.data, rows, rows, unit.set(y));
+    return values.filter((value) => value > 16 * epsilonOf(y) * values[0]).length;
+  });
+  return { A: bindMatrix(rotated), rank };
+}

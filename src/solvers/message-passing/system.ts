@@ -1,0 +1,73 @@
+// Makes A fit for message passing, which assumes entries that look independent and of mean zero.
+import { Random } from '../../core/random.js';
+import type { Precision } from '../../core/types.js';
+import type { BoundOperator } from '../../operators/operator.js';
+import type { Floats } from '../../wasm/array.js';
+import { dot, multiply, reciprocal } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
+import { fitLayout, invertEnergy, spreadToRows, type Layout } from './layout.js';
+import { canRotate, rotate } from './rotation.js';
+import type { Span } from './squares.js';
+
+export interface System extends Layout {
+  /** How many readings' worth of information the rows hold. */
+  independentRows: number;
+  /** Whether the rows are too correlated for the method, and could not be rotated. */
+  correlated?: boolean;
+}
+
+/** From this redundancy on, the rows count as correlated. */
+const REDUNDANT = 1.3;
+
+/**
+ * The mean square of the eigenvalues of B·Bᵀ over their squared mean, with B's rows and columns
+ * normalised, as a multiple of a random matrix's. It is about 2 if every row comes twice.
+ */
+function redundancyOf(scope: Scope, system: Layout): number {
+  const { rows, cols, columnEnergy } = system;
+  const random = new Random(0, 1);
+  const [probe, rowWeights, weighted] = [0, 1, 2].map(() =>
+    scope.allocate(columnEnergy.kind, rows),
+  );
+  const [back, weights] = [0, 1].map(() => scope.allocate(columnEnergy.kind, cols));
+  reciprocal(weights, 1, columnEnergy, 0);
+  spreadToRows(weighted, system, weights, 0);
+  invertEnergy(rowWeights, weighted);
+  const scales = rowWeights.read().map(Math.sqrt);
+  const probes = Math.min(32, Math.ceil(1024 / rows));
+  let [first, second] = [0, 0];
+  for (let k = 0; k < probes; k++) {
+    probe.set(scales.map((scale) => scale * random.sign()));
+    system.adjoint(back, probe);
+    multiply(back, back, weights);
+    system.apply(weighted, back);
+    first += dot(weighted, probe);
+    multiply(probe, weighted, rowWeights);
+    second += dot(weighted, probe);
+  }
+  return (probes * rows * second) / first ** 2 / (1 + rows / cols) || 1;
+}
+
+export interface SystemOptions {
+  /** Runs of columns whose unknowns may differ widely in variance. */
+  spans?: Span[];
+  /** y, if it is A·x plus Gaussian noise. It may be rotated, in place, together with A. */
+  linear?: Floats;
+}
+
+/** Studies A once. */
+export function buildSystem(
+  scope: Scope,
+  precision: Precision,
+  A: BoundOperator,
+  { spans = [], linear }: SystemOptions,
+): System {
+  const { rows, orthonormalRows = false } = A;
+  const system = fitLayout(scope, precision, A, spans, orthonormalRows);
+  const redundancy = orthonormalRows ? 1 : redundancyOf(scope, system);
+  if (redundancy < REDUNDANT) return { ...system, independentRows: rows };
+  if (!linear || !canRotate(A))
+    return { ...system, independentRows: rows / redundancy, correlated: true };
+  const rotated = rotate(scope, A, linear, system.columnEnergy.subarray(0, A.cols));
+  return { ...fitLayout(scope, precision, rotated.A, spans, true), independentRows: rotated.rank };
+}
