@@ -1,7 +1,7 @@
 // Low-rank shrinkage of groups of similar 6x6 patches, four groups at a time.
 //
 // With Y a group's patches as rows, less their mean, B = τ(τI + Y·Yᵀ)⁻¹ has an eigenvalue near 1 for
-// each direction of noise and near 0 for each of signal. S = 3B² − 2B³ sharpens that step, and S·Y
+// each direction of noise and near 0 for each of signal. S = B² sharpens that step, and S·Y
 // is the noise. No singular values are needed.
 import { bytes, get, loadUpTo, set, storeTransposed, storeUpTo } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
@@ -54,11 +54,18 @@ function gatherPatches(to: usize, a: usize, b: usize, c: usize, d: usize, stride
   }
 }
 
-/** Undoes the transposition of `gatherPatches`, in place: vector 4·block + lane is one patch's. */
+/** Weighs a row, and undoes its transposition in place: vector 4·block + lane is one patch's. */
 @inline
-function separateLanes(row: usize): void {
+function separateLanes(row: usize, weight: v128): void {
   for (let at = row; at < row + ROW; at += 64) {
-    storeTransposed(at, 16, v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48));
+    storeTransposed(
+      at,
+      16,
+      f32x4.mul(weight, v128.load(at)),
+      f32x4.mul(weight, v128.load(at, 16)),
+      f32x4.mul(weight, v128.load(at, 32)),
+      f32x4.mul(weight, v128.load(at, 48)),
+    );
   }
 }
 
@@ -109,20 +116,20 @@ function addToDiagonal(matrix: usize, size: i32, value: v128): void {
     v128.store(entry(matrix, i, i), f32x4.add(v128.load(entry(matrix, i, i)), value));
 }
 
-/** out = factor times the symmetric matrix whose lower triangle is given. */
-function scaleSymmetric(out: usize, factor: v128, lower: usize, size: i32): void {
+/** Scales a lower triangle, and mirrors it. */
+function scaleSymmetric(matrix: usize, factor: v128, size: i32): void {
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
-      const value = f32x4.mul(factor, v128.load(entry(lower, i, j)));
-      v128.store(entry(out, i, j), value);
-      v128.store(entry(out, j, i), value);
+      const value = f32x4.mul(factor, v128.load(entry(matrix, i, j)));
+      v128.store(entry(matrix, i, j), value);
+      v128.store(entry(matrix, j, i), value);
     }
   }
 }
 
 /**
  * Adds each group's noise, times the group's weight, to `noise`, and that weight to `weights` at each
- * patch's top-left pixel. `matches` lists those pixels, `size` to a group. `scratch` holds 576·size values.
+ * patch's top-left pixel. `matches` lists those pixels, `size` to a group. `scratch` holds 432·size values.
  */
 export function addGroupNoise(
   matches: Ptr<i32>,
@@ -138,8 +145,7 @@ export function addGroupNoise(
   const stride = bytes<f32>(width);
   const patches = scratch;
   const inverse = patches + ROW * size;
-  const square = inverse + ROW * size;
-  const filter = square + ROW * size;
+  const filter = inverse + ROW * size;
   const last = length - size;
 
   for (let first = 0; first < length; first += 4 * size) {
@@ -162,27 +168,22 @@ export function addGroupNoise(
     );
     addToDiagonal(inverse, size, ridge);
     laneSweep(inverse, size);
-    scaleSymmetric(inverse, f32x4.neg(ridge), inverse, size);
-    laneSymmetricProduct(square, inverse, inverse, size, size);
-    scaleSymmetric(inverse, f32x4.splat(-2), inverse, size);
-    addToDiagonal(inverse, size, f32x4.splat(3));
-    laneSymmetricProduct(filter, square, inverse, size, size);
+    scaleSymmetric(inverse, f32x4.neg(ridge), size);
+    laneSymmetricProduct(filter, inverse, inverse, size, size);
 
     // size − tr S is the rank that the group keeps. A low one keeps little noise, and counts for more.
     const one = f32x4.splat(1);
-    const weight = f32x4.div(
-      one,
-      f32x4.pmax(one, f32x4.sub(f32x4.splat(<f32>(size + 1)), trace(filter, size))),
-    );
+    const rank = f32x4.sub(f32x4.splat(<f32>(size + 1)), trace(filter, size));
+    const weight = f32x4.div(one, f32x4.sqrt(f32x4.pmax(one, rank)));
     v128.store(QUAD, weight);
-    scaleSymmetric(filter, weight, filter, size);
-    laneProduct(square, filter, patches, size, PATCH_PIXELS);
+    const removed = inverse;
+    laneProduct(removed, filter, patches, size, PATCH_PIXELS);
 
     for (let k = 0; k < size; k++) {
-      separateLanes(entry(square, k, 0));
+      separateLanes(entry(removed, k, 0), weight);
       for (let lane = 0; lane < 4 && first + lane * size < length; lane++) {
         const pixel = get<i32>(matches, first + lane * size + k);
-        addPatch(noise + 4 * pixel, stride, entry(square, k, lane));
+        addPatch(noise + 4 * pixel, stride, entry(removed, k, lane));
         set<f32>(weights, pixel, get<f32>(weights, pixel) + get<f32>(QUAD, lane));
       }
     }

@@ -11,7 +11,7 @@ const SHORTLIST = memory.data(4 * (INDEX_MASK + 5), 16);
 const MINIMA = memory.data(4 * 80, 16);
 const SORTED = memory.data(4 * 40, 16);
 
-/** pairs[i] = pixels i and i + width, times `scale`, as 16-bit halves. Those must be within ±3800. */
+/** pairs[i] = pixels i and i + width, times `scale`, as 16-bit halves. Those must be within ±3000. */
 export function pairPixels(
   pairs: Ptr<i32>,
   picture: Ptr<f32>,
@@ -47,24 +47,30 @@ function storeKeys(index: i32, distances: v128, lanes: v128, mask: v128): void {
   v128.store(KEYS + 4 * index, v128.or(distance, i32x4.add(i32x4.splat(index), lanes)));
 }
 
-/** KEYS for a window of candidates, a multiple of 8 wide and of 4 high, in tiles of that size. */
+/**
+ * KEYS for a window of candidates, a multiple of 8 wide and of 4 high, in tiles of that size. Each
+ * distance starts from its entry in `tolls`, whose rows are twice as long as the window's.
+ */
 export function scoreWindow(
   reference: usize,
   window: usize,
   stride: usize,
   columns: i32,
   rows: i32,
+  tolls: usize,
 ): void {
+  const tollRow = bytes<i32>(2 * columns);
   for (let y = 0; y < rows; y += 4) {
     for (let x = 0; x < columns; x += 8) {
-      let d0 = i32x4.splat(0);
-      let d1 = d0;
-      let d2 = d0;
-      let d3 = d0;
-      let d4 = d0;
-      let d5 = d0;
-      let d6 = d0;
-      let d7 = d0;
+      const toll = tolls + tollRow * y + 4 * x;
+      let d0 = v128.load(toll);
+      let d1 = v128.load(toll, 16);
+      let d2 = v128.load(toll + tollRow);
+      let d3 = v128.load(toll + tollRow, 16);
+      let d4 = v128.load(toll + 2 * tollRow);
+      let d5 = v128.load(toll + 2 * tollRow, 16);
+      let d6 = v128.load(toll + 3 * tollRow);
+      let d7 = v128.load(toll + 3 * tollRow, 16);
       for (let pair: usize = 0; pair < 6; pair += 2) {
         const own = reference + pair * stride;
         const first = window + (pair + y) * stride + 4 * x;
@@ -142,6 +148,7 @@ function selectSmallest(count: i32, wanted: i32): void {
 /**
  * For the patches at row `y` and each column in `lefts`: the top-left pixels of the `size` nearest
  * patches in a window round it, itself first. The window is moved to lie inside the picture.
+ * `tolls`, of 2·rows x 2·columns with the patch itself at (rows, columns), is added to the distances.
  */
 export function matchPatchRow(
   lefts: Ptr<i32>,
@@ -151,6 +158,7 @@ export function matchPatchRow(
   height: i32,
   columns: i32,
   rows: i32,
+  tolls: Ptr<i32>,
   size: i32,
   matches: Ptr<i32>,
   length: Length,
@@ -160,7 +168,14 @@ export function matchPatchRow(
     const x = get<i32>(lefts, group);
     const left = max(0, min(x - columns / 2, width - 5 - columns));
     const origin = top * width + left;
-    scoreWindow(pairs + 4 * (y * width + x), pairs + 4 * origin, 4 * width, columns, rows);
+    scoreWindow(
+      pairs + 4 * (y * width + x),
+      pairs + 4 * origin,
+      4 * width,
+      columns,
+      rows,
+      tolls + 4 * ((rows + top - y) * 2 * columns + columns + left - x),
+    );
     const own = (y - top) * columns + x - left;
     set<i32>(KEYS, own, i32.MIN_VALUE | own);
     selectSmallest(columns * rows, size);

@@ -28,18 +28,21 @@ interface Recipe {
 export const RECIPES: Record<Quality, Recipe> = {
   fast: { steps: 14, thresholds: [1.5, 0.55], cost: 14 },
   balanced: {
-    steps: 24,
-    thresholds: [1.3, 0.22],
-    grouping: { groupSize: 16, window: 24, rematchEvery: 6 },
+    steps: 20,
+    thresholds: [1.7, 0.25],
+    grouping: { groupSize: 20, window: 24, rematchEvery: 5 },
     cost: 180,
   },
   best: {
     steps: 40,
-    thresholds: [1.3, 0.18],
+    thresholds: [1.7, 0.23],
     grouping: { groupSize: 32, window: 32, rematchEvery: 8 },
     cost: 1150,
   },
 };
+
+/** Patches are first matched on an estimate that has seen all the readings. */
+const LEAD_IN: Recipe = { steps: 8, thresholds: [1.5, 0.8], cost: 8 };
 
 /** Steps take turns among this many of the latest groupings, whose grids differ. */
 const GROUPINGS_KEPT = 4;
@@ -49,6 +52,7 @@ function lowRankPrior(
   scope: Scope,
   job: Job,
   grouping: Required<Recipe>['grouping'],
+  error: number,
 ): Pick<Stage, 'name' | 'prepare' | 'denoise'> {
   const { rematchEvery, groupSize } = grouping;
   const tables = Array.from({ length: GROUPINGS_KEPT }, () =>
@@ -67,6 +71,7 @@ function lowRankPrior(
         job,
         grouping,
         round,
+        error,
       );
       newestFirst = [matches, ...newestFirst].slice(0, GROUPINGS_KEPT);
     },
@@ -77,18 +82,22 @@ function lowRankPrior(
 
 export function qualityMethod(quality: Quality): Method {
   return function* (scope, job, { errors, noise }) {
-    const { steps, thresholds, grouping } = RECIPES[canMatchPatches(job) ? quality : 'fast'];
-    const stopped = yield* denoisingStage(job, {
-      ...(grouping
-        ? lowRankPrior(scope, job, grouping)
-        : { name: 'dct', denoise: dctDenoiser(scope, job) }),
-      steps,
-      noise,
-      thresholds: (component) => [
-        thresholds[0] * errors[component],
-        thresholds[1] * errors[component],
-      ],
-    });
+    const recipes = [RECIPES.fast];
+    if (quality !== 'fast' && canMatchPatches(job)) recipes.splice(0, 1, LEAD_IN, RECIPES[quality]);
+    let stopped = false;
+    for (const { steps, thresholds, grouping } of recipes) {
+      stopped ||= yield* denoisingStage(job, {
+        ...(grouping
+          ? lowRankPrior(scope, job, grouping, errors[0])
+          : { name: 'dct', denoise: dctDenoiser(scope, job) }),
+        steps,
+        noise,
+        thresholds: (component) => [
+          thresholds[0] * errors[component],
+          thresholds[1] * errors[component],
+        ],
+      });
+    }
     fitReadings(job, noise);
     return stopped;
   };

@@ -17,7 +17,7 @@ export function groupDenoiser(
   groupSize: number,
 ): GroupDenoiser {
   const [weights, rowWeights] = [0, 1].map(() => scope.allocate('f32', width * height));
-  const scratch = scope.allocate('f32', 576 * groupSize);
+  const scratch = scope.allocate('f32', 432 * groupSize);
   return (out, noisy, threshold, matches) => {
     // The square of the largest singular value that a group of pure noise would have.
     const tau = (threshold * (PATCH_SIDE + Math.sqrt(groupSize))) ** 2;

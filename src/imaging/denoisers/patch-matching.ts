@@ -6,8 +6,15 @@ import type { Size } from '../../transforms/shape.js';
 
 export const PATCH_SIDE = 6;
 
-/** The greatest rounded pixel for which a patch's squared distance fits in 31 bits. */
-const PEAK = 3800;
+/** With rounded pixels and tolls up to these, a patch's distance fits in 31 bits. */
+const PEAK = 3000;
+const GREATEST_TOLL = 8e8;
+
+/**
+ * Among patches that differ by no more than the guide's own error, the nearer ones are more alike in
+ * truth. So each pixel of separation adds this many squared errors to a patch's squared distance.
+ */
+const TOLL = 1;
 
 export interface Grouping {
   /** Patches in a group: a multiple of 4, at most 32. */
@@ -36,7 +43,7 @@ export function matchCapacity({ width, height }: Size, { groupSize }: Grouping):
 
 /**
  * Fills `table` with the top-left pixel of each group's patches, and returns the part that it used.
- * Each `round` moves the grid by a low-discrepancy step.
+ * Each `round` moves the grid by a low-discrepancy step. `error` is the guide's rms error.
  */
 export function matchPatches(
   table: Ints,
@@ -44,6 +51,7 @@ export function matchPatches(
   { width, height }: Size,
   { groupSize, window }: Grouping,
   round: number,
+  error: number,
 ): Ints {
   const [tops, lefts] = [
     gridAlong(height, Math.floor(PATCH_SIDE * ((round * 0.7549) % 1))),
@@ -54,17 +62,33 @@ export function matchPatches(
   const rowLength = lefts.length * groupSize;
   withScope((scope) => {
     const pairs = scope.allocate('i32', width * height);
-    pairPixels(pairs, guide, width, PEAK / Math.max(maxAbs(guide), 1e-9));
-    const columns = scope.copy('i32', lefts);
+    const scale = PEAK / Math.max(maxAbs(guide), 1e-9);
+    pairPixels(pairs, guide, width, scale);
+    const [columns, rows] = [fitted(width, 8), fitted(height, 4)];
+    const tolls = scope.copy(
+      'i32',
+      new Int32Array(4 * rows * columns).map((_, at) => {
+        const [down, across] = [
+          Math.floor(at / (2 * columns)) - rows,
+          (at % (2 * columns)) - columns,
+        ];
+        return Math.min(
+          GREATEST_TOLL,
+          TOLL * (scale * error) ** 2 * Math.sqrt(down * down + across * across),
+        );
+      }),
+    );
+    const starts = scope.copy('i32', lefts);
     tops.forEach((top, row) => {
       matchPatchRow(
-        columns,
+        starts,
         top,
         pairs,
         width,
         height,
-        fitted(width, 8),
-        fitted(height, 4),
+        columns,
+        rows,
+        tolls,
         groupSize,
         table.part(row, rowLength),
       );
