@@ -6,7 +6,16 @@ import { cachedBuild } from './cached-build.js';
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 
-await cachedBuild('dist', ['src', 'scripts', 'tsconfig.json', 'tsconfig.build.json'], async () => {
+const INPUTS = [
+  'src',
+  'scripts',
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'tsconfig.build.json',
+];
+
+await cachedBuild('dist', INPUTS, async () => {
   execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
   await buildCommand();
 });

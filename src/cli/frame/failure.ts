@@ -1,6 +1,5 @@
 // Errors in the command line's own terms: flags and file names.
 import { CommanderError, type Option } from 'commander';
-import { getSystemErrorMap } from 'node:util';
 import { isSparsightError, type SparsightError } from '../../core/errors.js';
 
 /** A mistake in what was asked for. Its message is printed as it is. */
@@ -80,6 +79,9 @@ export function explain(
     const flags = new Map(options.map((option) => [option.attributeName(), option.long ?? '']));
     return failure(error.code, libraryMessage(error, flags, file ? {} : names));
   }
-  if (errno !== undefined) return failure('FILE', getSystemErrorMap().get(errno)?.[1] ?? message);
+  if (errno !== undefined) {
+    const known = process.getBuiltinModule('node:util').getSystemErrorMap().get(errno);
+    return failure('FILE', known?.[1] ?? message);
+  }
   return failure('INTERNAL', message);
 }

@@ -1,6 +1,6 @@
 // Parses the command line, runs one command, and prints its report or its failure.
 import { Command, CommanderError } from 'commander';
-import { readFileSync } from 'node:fs';
+import manifest from '../../../package.json' with { type: 'json' };
 import type { CommandModule, Report } from './command.js';
 import { explain, Interruption } from './failure.js';
 import { Task } from './task.js';
@@ -17,12 +17,6 @@ const EXAMPLES = {
 function examplesText(examples: Record<string, string>): string {
   const entries = Object.entries(examples).map(([purpose, line]) => `  # ${purpose}\n  ${line}`);
   return `\nExamples:\n${entries.join('\n\n')}`;
-}
-
-function packageVersion(): string {
-  // The bundle puts every file of the command line directly in dist/cli/.
-  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
-  return (JSON.parse(manifest) as { version: string }).version;
 }
 
 /** JSON has no infinity, which is the PSNR of a perfect picture, so that becomes a string. */
@@ -43,7 +37,7 @@ export async function runProgram(commands: CommandTable, args: string[]): Promis
   const task = new Task();
   const program = new Command('sparsight')
     .description('Compressive imaging: single-pixel readings in, a picture out.')
-    .version(packageVersion())
+    .version(manifest.version)
     .option('--json', 'print the result, or the error, as one line of JSON')
     .addHelpText('after', examplesText(EXAMPLES))
     .configureHelp({ showGlobalOptions: true })

@@ -1,11 +1,10 @@
 // One run of a command: its files, progress, warnings and interruption.
 import type { SingleBar } from 'cli-progress';
-import { constants } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import { Interruption } from './failure.js';
 import { Files } from './files.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** With the exit status that a shell expects for each. */
+const SIGNALS: Record<string, number> = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 export class Task {
   private readonly controller = new AbortController();
@@ -21,22 +20,22 @@ export class Task {
 
   /** Runs `work` with Ctrl-C turned into an abort. */
   async run<Result>(work: () => Promise<Result>): Promise<Result> {
-    const interrupt = (signal: (typeof SIGNALS)[number]): void => {
-      this.controller.abort(new Interruption(128 + constants.signals[signal]));
+    const interrupt = (signal: string): void => {
+      this.controller.abort(new Interruption(SIGNALS[signal]));
     };
     // A second Ctrl-C finds no listener, and ends the process at once.
-    for (const signal of SIGNALS) process.once(signal, interrupt);
+    for (const signal of Object.keys(SIGNALS)) process.once(signal, interrupt);
     try {
       return await work();
     } finally {
       this.bar?.stop();
-      for (const signal of SIGNALS) process.off(signal, interrupt);
+      for (const signal of Object.keys(SIGNALS)) process.off(signal, interrupt);
     }
   }
 
   /** Lets Ctrl-C through, in a loop of the command's own. */
   async pause(): Promise<void> {
-    await setImmediate();
+    await new Promise((resolve) => setImmediate(resolve));
     this.signal.throwIfAborted();
   }
 
