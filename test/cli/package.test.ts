@@ -1,0 +1,35 @@
+// The package as a user gets it: packed, and unpacked away from the checkout.
+import { execFileSync, execSync } from 'node:child_process';
+import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { decodePng } from '../../src/io/index.js';
+import { workspace } from './support.js';
+
+test('the tarball does the main job, by API and by command', () => {
+  const { cwd, path, read } = workspace();
+  const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+  const packing = execSync(`npm pack --json --ignore-scripts --foreground-scripts=false --pack-destination "${cwd}"`, { encoding: 'utf8' });
+  const [{ filename }] = JSON.parse(packing);
+  execFileSync('tar', ['-xzf', filename], { cwd });
+  mkdirSync(path('node_modules'));
+  renameSync(path('package'), path('node_modules/sparsight'));
+  // Only what it declares can be found, and no network is needed.
+  for (const name of Object.keys(manifest.dependencies)) {
+    mkdirSync(dirname(path(`node_modules/${name}`)), { recursive: true });
+    symlinkSync(resolve('node_modules', name), path(`node_modules/${name}`), 'junction');
+  }
+  const node = (...args) => execFileSync(process.execPath, args, { cwd, encoding: 'utf8' });
+
+  cpSync('examples/demo.js', path('demo.mjs'));
+  expect(Number(/PSNR ([\d.]+) dB/.exec(node('demo.mjs'))[1])).toBeGreaterThan(35);
+
+  const bin = `node_modules/sparsight/${manifest.bin.sparsight}`;
+  expect(String(read(bin))).toMatch(/^#!\/usr\/bin\/env node\n/);
+  expect(String(read(bin)), 'a second copy of the kernels').not.toContain('AGFzbQ');
+  node(bin, ...'simulate out/demo.png --rate 0.1 --seed 1 -o capture.npz'.split(' '));
+  const report = node(bin, ...'reconstruct capture.npz -o picture.png --quality fast --reference out/demo.png --json'.split(' '));
+  expect(JSON.parse(report).psnr).toBeGreaterThan(30);
+  expect(decodePng(read('picture.png'))).toMatchObject({ width: 512, height: 256 });
+  expect(String(read(`node_modules/sparsight/${manifest.types}`))).toContain('export');
+});
