@@ -1,5 +1,6 @@
 // Reads a file of any format. Each format's code is loaded when a file of it turns up, so a
 // program that imports only this module starts quickly.
+import { checkNumbers } from '../core/check-arrays.js';
 import { checkChoice, checkInteger, checkOptions } from '../core/check.js';
 import { ArgumentTypeError, describe, FormatError } from '../core/errors.js';
 import type { Raster } from '../core/types.js';
@@ -122,15 +123,17 @@ export async function decodeReadings(
   contents: Bytes,
   options: ReadingsOptions = {},
 ): Promise<Float64Array> {
-  const { column, expected, layout } = checkOptions(options, [
+  const { column, expected, layout, missing } = checkOptions(options, [
     'variable',
     'column',
     'expected',
     'layout',
+    'missing',
     ...TEXT_OPTIONS,
   ]);
   if (expected !== undefined) checkInteger('expected', expected, { min: 1 });
   if (layout !== undefined) checkChoice('layout', layout, ['interleaved', 'channels']);
+  if (missing !== undefined) checkNumbers('missing', missing);
   const columns = [column ?? 0].flat();
   if (
     columns.length === 0 ||

@@ -1,5 +1,6 @@
 // Chooses the readings in a table or among a file's arrays.
 import { FormatError } from '../core/errors.js';
+import type { Numbers } from '../core/types.js';
 import { describeShape, sizeOf, type NdArray, type Variable } from './nd-array.js';
 import {
   columnSeries,
@@ -27,6 +28,8 @@ export interface ReadingsChoice {
    * pairs. `channels` takes a whole column at a time.
    */
   layout?: 'interleaved' | 'channels';
+  /** The indices of readings that are known to be lost. They become NaN, whatever the file holds. */
+  missing?: Numbers;
 }
 
 /** A pattern is shown as at most this many masks: a pair, or the phase steps of a fringe. */
@@ -108,8 +111,11 @@ export function readingsInTable(table: Table, choice: ReadingsChoice): Float64Ar
   const layout = choice.layout ?? chooseLayout(series, choice);
   const [along, across] = layout === 'interleaved' ? [count, 1] : [1, length];
   const readings = new Float64Array(count * length);
+  for (const index of choice.missing ?? []) readings[index] = NaN;
   series.forEach(({ at }, k) => {
-    for (let i = 0; i < length; i++) readings[i * along + k * across] = at(i);
+    for (let i = 0, to = k * across; i < length; i++, to += along) {
+      if (readings[to] === 0) readings[to] = at(i);
+    }
   });
   if (!layout) {
     throw new FormatError(

@@ -9,7 +9,10 @@ import { workspace } from './support.js';
 test('the tarball does the main job, by API and by command', () => {
   const { cwd, path, read } = workspace();
   const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
-  const packing = execSync(`npm pack --json --ignore-scripts --foreground-scripts=false --pack-destination "${cwd}"`, { encoding: 'utf8' });
+  const packing = execSync(
+    `npm pack --json --ignore-scripts --foreground-scripts=false --pack-destination "${cwd}"`,
+    { encoding: 'utf8' },
+  );
   const [{ filename }] = JSON.parse(packing);
   execFileSync('tar', ['-xzf', filename], { cwd });
   mkdirSync(path('node_modules'));
@@ -28,7 +31,12 @@ test('the tarball does the main job, by API and by command', () => {
   expect(String(read(bin))).toMatch(/^#!\/usr\/bin\/env node\n/);
   expect(String(read(bin)), 'a second copy of the kernels').not.toContain('AGFzbQ');
   node(bin, ...'simulate out/demo.png --rate 0.1 --seed 1 -o capture.npz'.split(' '));
-  const report = node(bin, ...'reconstruct capture.npz -o picture.png --quality fast --reference out/demo.png --json'.split(' '));
+  const report = node(
+    bin,
+    ...'reconstruct capture.npz -o picture.png --quality fast --reference out/demo.png --json'.split(
+      ' ',
+    ),
+  );
   expect(JSON.parse(report).psnr).toBeGreaterThan(30);
   expect(decodePng(read('picture.png'))).toMatchObject({ width: 512, height: 256 });
   expect(String(read(`node_modules/sparsight/${manifest.types}`))).toContain('export');

@@ -2,14 +2,28 @@ import { mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { createCamera, psnr, reconstruct, ssim, testScene } from '../../src/index.js';
-import { decodeCapture, decodeNpy, decodePng, encodeCameraSpec, encodeCapture, encodeNpy, encodeNpz, encodePng } from '../../src/io/index.js';
+import {
+  decodeCapture,
+  decodeNpy,
+  decodePng,
+  encodeCameraSpec,
+  encodeCapture,
+  encodeNpy,
+  encodeNpz,
+  encodePng,
+} from '../../src/io/index.js';
 import { workspace } from './support.js';
 
 const [width, height] = [24, 16];
 const pixels = width * height;
 const photo = encodePng(testScene({ width, height }));
 const scene = decodePng(photo);
-const colour = { width, height, channels: 3, data: Float32Array.from([1, 0.6, 0.3].flatMap((gain) => [...scene.data].map((v) => gain * v))) };
+const colour = {
+  width,
+  height,
+  channels: 3,
+  data: Float32Array.from([1, 0.6, 0.3].flatMap((gain) => [...scene.data].map((v) => gain * v))),
+};
 
 const camera = createCamera({ width, height, rate: 0.5, seed: 1 });
 const readings = camera.measure(scene);
@@ -27,7 +41,8 @@ function floats({ report, read }, line) {
   return decodeNpy(read('out.npy'));
 }
 
-const grid = (rows, cols, at) => Float32Array.from({ length: rows * cols }, (_, i) => at(Math.floor(i / cols), i % cols));
+const grid = (rows, cols, at) =>
+  Float32Array.from({ length: rows * cols }, (_, i) => at(Math.floor(i / cols), i % cols));
 
 describe('simulate', () => {
   test('gives the readings of the API, with its detector options', () => {
@@ -52,11 +67,19 @@ describe('simulate', () => {
   });
 
   test('keeps colour, and the levels of an array of bytes', () => {
-    const bytes = encodeNpy({ shape: [height, width], data: Uint8Array.from(scene.data, (v) => Math.round(255 * v)) });
+    const bytes = encodeNpy({
+      shape: [height, width],
+      data: Uint8Array.from(scene.data, (v) => Math.round(255 * v)),
+    });
     const space = workspace({ 'colour.png': encodePng(colour), 'bytes.npy': bytes });
-    for (const [input, truth] of [['bytes.npy', scene], ['colour.png', colour]]) {
+    for (const [input, truth] of [
+      ['bytes.npy', scene],
+      ['colour.png', colour],
+    ]) {
       space.report(`simulate ${input} --rate 1 -o c.npz`);
-      expect(space.report(`reconstruct c.npz --noise 0 -o p.png --reference ${input}`).psnr).toBeGreaterThan(60);
+      expect(
+        space.report(`reconstruct c.npz --noise 0 -o p.png --reference ${input}`).psnr,
+      ).toBeGreaterThan(60);
       expect(psnr(decodePng(space.read('p.png')), truth)).toBeGreaterThan(50);
     }
     const { shape, data } = floats(space, 'c.npz --noise 0');
@@ -68,7 +91,10 @@ describe('simulate', () => {
 describe('reconstruct', () => {
   test.each([
     ['', {}],
-    [' --quality fast --noise 0.2 --non-negative --offset 0.5', { quality: 'fast', noise: 0.2, nonNegative: true, offset: 0.5 }],
+    [
+      ' --quality fast --noise 0.2 --non-negative --offset 0.5',
+      { quality: 'fast', noise: 0.2, nonNegative: true, offset: 0.5 },
+    ],
     [' --method tv --missing 4,8-10 --from-one', { method: 'tv', missing: [3, 7, 8, 9] }],
   ])('gives the picture of the API with "%s"', (flags, options) => {
     expect(floats(workspace(FILES), `readings.csv --camera camera.json${flags}`)).toEqual({
@@ -80,30 +106,51 @@ describe('reconstruct', () => {
   test('passes over gaps that --missing lists', () => {
     const gaps = [...readings].map((value, k) => `${k},${k === 5 ? 'NaN' : k === 9 ? '' : value}`);
     const space = workspace({ ...FILES, 'gaps.csv': lines(['index,volts', ...gaps]) });
-    expect(space.refusal('reconstruct gaps.csv --camera camera.json --missing 5 -o p.png')).toContain('line 11');
-    expect(floats(space, 'gaps.csv --camera camera.json --missing 5,9').data).toEqual(reconstruct(camera, readings, { missing: [5, 9] }).image.data);
+    expect(
+      space.refusal('reconstruct gaps.csv --camera camera.json --missing 5 -o p.png'),
+    ).toContain('line 11');
+    expect(floats(space, 'gaps.csv --camera camera.json --missing 5,9').data).toEqual(
+      reconstruct(camera, readings, { missing: [5, 9] }).image.data,
+    );
   });
 
   test('stretches readings of unknown units, and fits them to a reference', () => {
-    const { report, read } = workspace({ ...FILES, 'volts.npy': encodeNpy(readings.map((v) => 1e-5 * v)) });
-    const facts = report('reconstruct volts.npy --camera camera.json -o p.png --reference photo.png');
+    const { report, read } = workspace({
+      ...FILES,
+      'volts.npy': encodeNpy(readings.map((v) => 1e-5 * v)),
+    });
+    const facts = report(
+      'reconstruct volts.npy --camera camera.json -o p.png --reference photo.png',
+    );
     const { data } = decodePng(read('p.png'));
     expect([Math.min(...data), Math.max(...data)]).toEqual([0, 1]);
     expect(facts.fitted).toBe(true);
-    expect(Math.abs(facts.psnr - psnr(reconstruct(camera, readings).image, scene))).toBeLessThan(0.5);
+    expect(Math.abs(facts.psnr - psnr(reconstruct(camera, readings).image, scene))).toBeLessThan(
+      0.5,
+    );
   });
 
   test('--count takes the first readings of each channel, from files and captures', () => {
     const all = camera.measure(colour);
-    const rows = [...readings].map((_, k) => [0, 1, 2].map((c) => all[c * camera.count + k]).join(';'));
-    const space = workspace({ ...FILES, 'rgb.csv': lines(['R;G;B', ...rows]), 'rgb.npz': encodeCapture({ camera, readings: all }) });
+    const rows = [...readings].map((_, k) =>
+      [0, 1, 2].map((c) => all[c * camera.count + k]).join(';'),
+    );
+    const space = workspace({
+      ...FILES,
+      'rgb.csv': lines(['R;G;B', ...rows]),
+      'rgb.npz': encodeCapture({ camera, readings: all }),
+    });
     const first = camera.first(100);
     const { data } = reconstruct(first, first.measure(colour), { channels: 3, missing: [7] }).image;
     const expected = grid(pixels, 3, (pixel, channel) => data[channel * pixels + pixel]);
     for (const input of ['rgb.npz', 'rgb.csv --camera camera.json --channels 3']) {
       expect(floats(space, `${input} --count 100 --missing 7,150`).data).toEqual(expected);
     }
-    expect(floats(space, 'rgb.csv --camera camera.json --column R,G,B').shape).toEqual([height, width, 3]);
+    expect(floats(space, 'rgb.csv --camera camera.json --column R,G,B').shape).toEqual([
+      height,
+      width,
+      3,
+    ]);
   });
 
   test('turns the picture', () => {
@@ -126,7 +173,11 @@ describe('reconstruct', () => {
     const own = createCamera({ width, height, masks: { rows: count, cols: pixels, data } });
     const y = own.measure(scene);
     const transposed = grid(pixels, count, (i, k) => data[k * pixels + i]);
-    const byColumns = grid(count, pixels, (k, i) => data[k * pixels + (i % height) * width + Math.floor(i / height)]);
+    const byColumns = grid(
+      count,
+      pixels,
+      (k, i) => data[k * pixels + (i % height) * width + Math.floor(i / height)],
+    );
     const space = workspace({
       'all.npz': encodeNpz({
         y,
@@ -140,12 +191,27 @@ describe('reconstruct', () => {
     mkdirSync(space.path('shown'));
     for (let k = 0; k < count; k++) space.write(`shown/${k}.png`, encodePng(own.mask(k)));
     const expected = reconstruct(own, y, { quality: 'fast' }).image.data;
-    for (const masks of ['all.npz:rows', 'all.npz:columns', 'all.npz:matlab --column-major', 'all.npz:stack', 'all.npz:last', 'shown']) {
-      expect(floats(space, `all.npz --variable y --masks ${masks} --size 24x16 --quality fast`).data).toEqual(expected);
+    for (const masks of [
+      'all.npz:rows',
+      'all.npz:columns',
+      'all.npz:matlab --column-major',
+      'all.npz:stack',
+      'all.npz:last',
+      'shown',
+    ]) {
+      expect(
+        floats(space, `all.npz --variable y --masks ${masks} --size 24x16 --quality fast`).data,
+      ).toEqual(expected);
     }
-    expect(space.refusal('reconstruct all.npz:y --masks all.npz --size 24x16 -o p.png')).toContain('file.mat:name');
-    expect(space.refusal('reconstruct all.npz:y --masks all.npz:rows -o p.png')).toContain('needs --size');
-    expect(space.refusal('reconstruct all.npz:y --masks all.npz:rows --size 20 -o p.png')).toContain('a side of 400');
+    expect(space.refusal('reconstruct all.npz:y --masks all.npz --size 24x16 -o p.png')).toContain(
+      'file.mat:name',
+    );
+    expect(space.refusal('reconstruct all.npz:y --masks all.npz:rows -o p.png')).toContain(
+      'needs --size',
+    );
+    expect(
+      space.refusal('reconstruct all.npz:y --masks all.npz:rows --size 20 -o p.png'),
+    ).toContain('a side of 400');
   });
 
   test('takes STOne tables that count from 1', () => {
@@ -163,7 +229,9 @@ describe('reconstruct', () => {
   });
 
   test('warns on stderr of readings that do not belong to the masks', () => {
-    const { status, stdout, stderr } = workspace(FILES).run('reconstruct readings.csv --size 24x16 --rate 0.5 --seed 2 -o p.png --json');
+    const { status, stdout, stderr } = workspace(FILES).run(
+      'reconstruct readings.csv --size 24x16 --rate 0.5 --seed 2 -o p.png --json',
+    );
     expect([status, stderr]).toEqual([0, `warning: ${JSON.parse(stdout).warnings[0]}\n`]);
     expect(stderr).toContain('held-out');
   });

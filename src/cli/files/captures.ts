@@ -13,7 +13,7 @@ import type { Task } from '../frame/task.js';
 import { readIndices, readSource } from './arrays.js';
 import { cameraFromFlags, definingFlag, isSaved, type CameraFlags } from './cameras.js';
 
-export interface ReadingsFlags extends Omit<ReadingsOptions, 'expected' | 'column'> {
+export interface ReadingsFlags extends Omit<ReadingsOptions, 'expected' | 'column' | 'missing'> {
   column?: string;
   channels?: number;
   missing?: string;
@@ -43,11 +43,10 @@ export function addReadingsFlags(command: Command): void {
     .option('--skip-lines <n>', 'lines to pass over at the top of a text file', parseNumber);
 }
 
-/** The capture as it was after `count` patterns. Its channels must be equally long. */
+/** The capture as it was when `camera` stopped. */
 function firstPatterns(capture: LoadedCapture, camera: Camera): LoadedCapture {
   const { readings, channels, missing } = capture;
   const [had, kept] = [readings.length / channels, camera.readingCount];
-  if (!Number.isInteger(had) || had < kept) return { ...capture, camera };
   const first = new Float64Array(channels * kept);
   for (let channel = 0; channel < channels; channel++) {
     first.set(readings.slice(channel * had, channel * had + kept), channel * kept);
@@ -61,17 +60,20 @@ function firstPatterns(capture: LoadedCapture, camera: Camera): LoadedCapture {
 
 /** With `--count`, cuts the readings to the camera. Without, it never guesses. */
 function matched(capture: LoadedCapture, count: number | undefined): LoadedCapture {
-  const { camera, readings, channels } = capture;
-  if (count !== undefined) {
-    return firstPatterns(capture, count === camera.count ? camera : camera.first(count));
-  }
+  const { readings, channels } = capture;
+  const whole = count === undefined || count === capture.camera.count;
+  const camera = whole ? capture.camera : capture.camera.first(count);
   const { readingCount } = camera;
   const shown = readingCount / camera.count;
   const length = readings.length / channels;
-  if (length === readingCount || length < shown || !Number.isInteger(length)) return capture;
+  if (!Number.isInteger(length)) {
+    throw new UsageError(`${readings.length} readings do not divide into ${channels} channels`);
+  }
+  if (length === readingCount) return { ...capture, camera };
+  if (count !== undefined && length > readingCount) return firstPatterns(capture, camera);
 
   const advice = [
-    `To use the first of both, add --count ${Math.floor(Math.min(length, readingCount) / shown)}.`,
+    `To use the first of both, give --count ${Math.floor(Math.min(length, readingCount) / shown)}.`,
   ];
   if (length === 2 * readingCount && shown === 1) {
     advice.unshift(
@@ -121,7 +123,7 @@ export async function captureReader(
     if (!camera) {
       throw new UsageError('this is not a capture, so name its camera with --camera or --masks');
     }
-    const options = { ...readingsOptions(flags), variable, expected: camera.readingCount };
+    const options = { ...readingsOptions(flags), variable, missing, expected: camera.readingCount };
     const readings = await decodeReadings(bytes, options);
     // Columns that were named and not interleaved are channels.
     const columns = flags.column?.split(',').length ?? 1;

@@ -31,8 +31,6 @@ export async function concerning<Result>(
 /** The library's advice, with flags in place of its options. */
 function inFlags(text: string, flags: Map<string, string>): string {
   return text
-    .replace(/camera\.first\((\d+)\)/, '--count $1')
-    .replace(/(?:give the camera|set) (?=\w+:)/, 'add ')
     .replace(' or set `expected`', '')
     .replace('`variable`', 'a colon, as in file.mat:name')
     .replace(/`(\w+)`/g, (whole, option: string) => flags.get(option) ?? whole)
