@@ -2,8 +2,9 @@
 // each lane works on a signal of its own. With r the radix, p < groups and q < run, a pass computes
 //   out[(r·p + j)·run + q] = twiddle(p, j) · Σₖ x[(k·groups + p)·run + q] · e^(−2πi·jk/r).
 // `twiddles` holds (re, im) for j = 1 … r − 1, group after group. `run` is a whole number of vectors.
-import { bytes, mulAdd } from '../wasm/simd';
+import { bytes, mulAdd, storeTransposed } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
+import { productIm, productRe } from './complex';
 
 
 @inline
@@ -29,6 +30,13 @@ function splatAt<T>(table: usize, index: i32): v128 {
   return v128.load_splat<T>(table + bytes<T>(index));
 }
 
+
+@inline
+function storeParts(at: usize, gap: usize, re: v128, im: v128): void {
+  v128.store(at, re);
+  v128.store(at + gap, im);
+}
+
 /** Stores output j of a group, times its twiddle. Those of group 0 are all 1. */
 @inline
 function emit<T>(
@@ -41,13 +49,11 @@ function emit<T>(
   j: i32,
 ): void {
   if (group == 0) {
-    v128.store(at, re);
-    v128.store(at + gap, im);
+    storeParts(at, gap, re, im);
   } else {
     const cos = splatAt<T>(twiddles, 2 * j - 2);
     const sin = splatAt<T>(twiddles, 2 * j - 1);
-    v128.store(at, sub<T>(mul<T>(re, cos), mul<T>(im, sin)));
-    v128.store(at + gap, add<T>(mul<T>(re, sin), mul<T>(im, cos)));
+    storeParts(at, gap, productRe<T>(re, im, cos, sin), productIm<T>(re, im, cos, sin));
   }
 }
 
@@ -76,6 +82,98 @@ export function radix2Pass<T>(
   }
 }
 
+/** Stores a[0], b[0], c[0], d[0], a[1], b[1], ... */
+@inline
+function storeInterleaved<T>(at: usize, a: v128, b: v128, c: v128, d: v128): void {
+  if (sizeof<T>() == 4) {
+    storeTransposed(at, 16, a, b, c, d);
+  } else {
+    v128.store(at, i64x2.shuffle(a, b, 0, 2));
+    v128.store(at, i64x2.shuffle(c, d, 0, 2), 16);
+    v128.store(at, i64x2.shuffle(a, b, 1, 3), 32);
+    v128.store(at, i64x2.shuffle(c, d, 1, 3), 48);
+  }
+}
+
+const enum Twiddles {
+  None,
+  Shared,
+  PerLane,
+}
+
+
+@inline
+function twiddleAt<T>(twiddles: usize, index: i32, kind: Twiddles): v128 {
+  return kind == Twiddles.Shared ? splatAt<T>(twiddles, index) : v128.load(twiddles + 16 * index);
+}
+
+
+@inline
+function butterfly4<T>(
+  out: usize,
+  outGap: usize,
+  step: usize,
+  a: usize,
+  gap: usize,
+  far: usize,
+  twiddles: usize,
+  kind: Twiddles,
+): void {
+  const b = a + far;
+  const c = b + far;
+  const d = c + far;
+  const aRe = v128.load(a);
+  const cRe = v128.load(c);
+  const evenRe = add<T>(aRe, cRe);
+  const nearRe = sub<T>(aRe, cRe);
+  const aIm = v128.load(a + gap);
+  const cIm = v128.load(c + gap);
+  const evenIm = add<T>(aIm, cIm);
+  const nearIm = sub<T>(aIm, cIm);
+  const bRe = v128.load(b);
+  const dRe = v128.load(d);
+  const oddRe = add<T>(bRe, dRe);
+  const turnRe = sub<T>(bRe, dRe);
+  const bIm = v128.load(b + gap);
+  const dIm = v128.load(d + gap);
+  const oddIm = add<T>(bIm, dIm);
+  const turnIm = sub<T>(bIm, dIm);
+  const re0 = add<T>(evenRe, oddRe);
+  let re2 = sub<T>(evenRe, oddRe);
+  const im0 = add<T>(evenIm, oddIm);
+  let im2 = sub<T>(evenIm, oddIm);
+  let re1 = add<T>(nearRe, turnIm);
+  let re3 = sub<T>(nearRe, turnIm);
+  let im1 = sub<T>(nearIm, turnRe);
+  let im3 = add<T>(nearIm, turnRe);
+  if (kind != Twiddles.None) {
+    let cos = twiddleAt<T>(twiddles, 0, kind);
+    let sin = twiddleAt<T>(twiddles, 1, kind);
+    let re = productRe<T>(re1, im1, cos, sin);
+    im1 = productIm<T>(re1, im1, cos, sin);
+    re1 = re;
+    cos = twiddleAt<T>(twiddles, 2, kind);
+    sin = twiddleAt<T>(twiddles, 3, kind);
+    re = productRe<T>(re2, im2, cos, sin);
+    im2 = productIm<T>(re2, im2, cos, sin);
+    re2 = re;
+    cos = twiddleAt<T>(twiddles, 4, kind);
+    sin = twiddleAt<T>(twiddles, 5, kind);
+    re = productRe<T>(re3, im3, cos, sin);
+    im3 = productIm<T>(re3, im3, cos, sin);
+    re3 = re;
+  }
+  if (kind == Twiddles.PerLane) {
+    storeInterleaved<T>(out, re0, re1, re2, re3);
+    storeInterleaved<T>(out + outGap, im0, im1, im2, im3);
+  } else {
+    storeParts(out, outGap, re0, im0);
+    storeParts((out += step), outGap, re1, im1);
+    storeParts((out += step), outGap, re2, im2);
+    storeParts(out + step, outGap, re3, im3);
+  }
+}
+
 export function radix4Pass<T>(
   outRe: Ptr<T>,
   outIm: Ptr<T>,
@@ -89,33 +187,40 @@ export function radix4Pass<T>(
   const far = step * groups;
   const gap = im - re;
   const outGap = outIm - outRe;
-  for (let p = 0; p < groups; p++, outRe += 3 * step, twiddles += bytes<T>(6)) {
-    for (const end = re + step; re < end; re += 16, outRe += 16) {
-      const b = re + far;
-      const c = b + far;
-      const d = c + far;
-      const aRe = v128.load(re);
-      const cRe = v128.load(c);
-      const evenRe = add<T>(aRe, cRe);
-      const nearRe = sub<T>(aRe, cRe);
-      const aIm = v128.load(re + gap);
-      const cIm = v128.load(c + gap);
-      const evenIm = add<T>(aIm, cIm);
-      const nearIm = sub<T>(aIm, cIm);
-      const bRe = v128.load(b);
-      const dRe = v128.load(d);
-      const oddRe = add<T>(bRe, dRe);
-      const turnRe = sub<T>(bRe, dRe);
-      const bIm = v128.load(b + gap);
-      const dIm = v128.load(d + gap);
-      const oddIm = add<T>(bIm, dIm);
-      const turnIm = sub<T>(bIm, dIm);
-      let at = outRe;
-      emit<T>(at, outGap, add<T>(evenRe, oddRe), add<T>(evenIm, oddIm), 0, twiddles, 0);
-      emit<T>((at += step), outGap, add<T>(nearRe, turnIm), sub<T>(nearIm, turnRe), p, twiddles, 1);
-      emit<T>((at += step), outGap, sub<T>(evenRe, oddRe), sub<T>(evenIm, oddIm), p, twiddles, 2);
-      emit<T>(at + step, outGap, sub<T>(nearRe, turnIm), add<T>(nearIm, turnRe), p, twiddles, 3);
+  const last = re + far;
+  let end = re + step;
+  do {
+    butterfly4<T>(outRe, outGap, step, re, gap, far, twiddles, Twiddles.None);
+    outRe += 16;
+  } while ((re += 16) < end);
+  for (; re < last; re += 16, outRe += 16) {
+    if (re == end) {
+      end += step;
+      outRe += 3 * step;
+      twiddles += bytes<T>(6);
     }
+    butterfly4<T>(outRe, outGap, step, re, gap, far, twiddles, Twiddles.Shared);
+  }
+}
+
+/**
+ * The first pass of a single signal, whose run is 1. Here each lane takes a group, so `twiddles` has
+ * a vector in place of each value. If need be, the last vector of groups overlaps the one before.
+ */
+export function leadingPass<T>(
+  outRe: Ptr<T>,
+  outIm: Ptr<T>,
+  re: Ptr<T>,
+  im: Ptr<T>,
+  twiddles: Ptr<T>,
+  groups: i32,
+): void {
+  const far = bytes<T>(groups);
+  const gap = im - re;
+  const outGap = outIm - outRe;
+  for (let next: usize = 0; next < far; next += 16, twiddles += 6 * 16) {
+    const at = min(next, far - 16);
+    butterfly4<T>(outRe + 4 * at, outGap, 0, re + at, gap, far, twiddles, Twiddles.PerLane);
   }
 }
 
@@ -166,6 +271,47 @@ export function radix3Pass<T>(
   }
 }
 
+
+@inline
+function emitPairOfFive<T>(
+  out: usize,
+  gap: usize,
+  step: usize,
+  aRe: v128,
+  aIm: v128,
+  sum1Re: v128,
+  sum1Im: v128,
+  diff1Re: v128,
+  diff1Im: v128,
+  sum2Re: v128,
+  sum2Im: v128,
+  diff2Re: v128,
+  diff2Im: v128,
+  roots: usize,
+  group: i32,
+  twiddles: usize,
+  j: i32,
+): void {
+  const cos1 = splatAt<T>(roots, 2 * j);
+  const cos2 = splatAt<T>(roots, 4 * j);
+  const midRe = mulAdd<T>(cos2, sum2Re, mulAdd<T>(cos1, sum1Re, aRe));
+  const midIm = mulAdd<T>(cos2, sum2Im, mulAdd<T>(cos1, sum1Im, aIm));
+  const sin1 = splatAt<T>(roots, 2 * j + 1);
+  const sin2 = splatAt<T>(roots, 4 * j + 1);
+  const sideRe = mulAdd<T>(sin2, diff2Re, mul<T>(sin1, diff1Re));
+  const sideIm = mulAdd<T>(sin2, diff2Im, mul<T>(sin1, diff1Im));
+  emit<T>(out + step * j, gap, sub<T>(midRe, sideIm), add<T>(midIm, sideRe), group, twiddles, j);
+  emit<T>(
+    out + step * (5 - j),
+    gap,
+    add<T>(midRe, sideIm),
+    sub<T>(midIm, sideRe),
+    group,
+    twiddles,
+    5 - j,
+  );
+}
+
 export function radix5Pass<T>(
   outRe: Ptr<T>,
   outIm: Ptr<T>,
@@ -205,34 +351,44 @@ export function radix5Pass<T>(
         twiddles,
         0,
       );
-      for (let j = 1; j <= 2; j++) {
-        const cos1 = splatAt<T>(roots, 2 * j);
-        const cos2 = splatAt<T>(roots, 4 * j);
-        const midRe = mulAdd<T>(cos2, sum2Re, mulAdd<T>(cos1, sum1Re, aRe));
-        const midIm = mulAdd<T>(cos2, sum2Im, mulAdd<T>(cos1, sum1Im, aIm));
-        const sin1 = splatAt<T>(roots, 2 * j + 1);
-        const sin2 = splatAt<T>(roots, 4 * j + 1);
-        const sideRe = mulAdd<T>(sin2, diff2Re, mul<T>(sin1, diff1Re));
-        const sideIm = mulAdd<T>(sin2, diff2Im, mul<T>(sin1, diff1Im));
-        emit<T>(
-          outRe + step * j,
-          outGap,
-          sub<T>(midRe, sideIm),
-          add<T>(midIm, sideRe),
-          p,
-          twiddles,
-          j,
-        );
-        emit<T>(
-          outRe + step * (5 - j),
-          outGap,
-          add<T>(midRe, sideIm),
-          sub<T>(midIm, sideRe),
-          p,
-          twiddles,
-          5 - j,
-        );
-      }
+      emitPairOfFive<T>(
+        outRe,
+        outGap,
+        step,
+        aRe,
+        aIm,
+        sum1Re,
+        sum1Im,
+        diff1Re,
+        diff1Im,
+        sum2Re,
+        sum2Im,
+        diff2Re,
+        diff2Im,
+        roots,
+        p,
+        twiddles,
+        1,
+      );
+      emitPairOfFive<T>(
+        outRe,
+        outGap,
+        step,
+        aRe,
+        aIm,
+        sum1Re,
+        sum1Im,
+        diff1Re,
+        diff1Im,
+        sum2Re,
+        sum2Im,
+        diff2Re,
+        diff2Im,
+        roots,
+        p,
+        twiddles,
+        2,
+      );
     }
   }
 }

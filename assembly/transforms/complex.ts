@@ -5,13 +5,13 @@ import { Length, Ptr } from '../wasm/types';
 
 
 @inline
-function productRe<T>(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
+export function productRe<T>(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
   return v128.sub<T>(v128.mul<T>(aRe, bRe), v128.mul<T>(aIm, bIm));
 }
 
 
 @inline
-function productIm<T>(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
+export function productIm<T>(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
   return mulAdd<T>(aRe, bIm, v128.mul<T>(aIm, bRe));
 }
 

@@ -48,5 +48,7 @@ export function precisionOf(...inputs: Numbers[]): Precision {
 
 /** A value's built-in class. Unlike `instanceof`, this also knows arrays from another realm. */
 export function typeName(value: unknown): string {
+  // The same answer several times faster, which counts in a call on a short array.
+  if (ArrayBuffer.isView(value)) return (value as FloatArray)[Symbol.toStringTag];
   return Object.prototype.toString.call(value).slice(8, -1);
 }

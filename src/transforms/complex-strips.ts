@@ -1,7 +1,7 @@
 // The complex FFT of any length, without scaling, by whichever of three methods fits.
 import type { Precision } from '../core/types.js';
-import type { Floats } from '../wasm/array.js';
 import {
+  leadingPass,
   multiplyComplex,
   oddRadixPass,
   radix2Pass,
@@ -27,6 +27,9 @@ type Fft = StripMap['apply'];
 
 /** Beyond this, a pass of radix² steps is slower than Bluestein's method. */
 const LARGEST_RADIX = 61;
+
+/** Beyond this, passes over a whole signal leave the cache, and folding it is faster. */
+const LONGEST_UNFOLDED = 2 ** 16;
 
 const PASSES: Partial<Record<number, typeof oddRadixPass>> = {
   2: radix2Pass,
@@ -55,6 +58,20 @@ export function multiplyParts(out: Parts, x: Parts, y: Parts): void {
   multiplyComplex(out[0], out[1], x[0], x[1], y[0], y[1]);
 }
 
+/** e^(−2πi·pj/(radix·groups)) for group p and output j, as the kernels read them: `lanes` groups at a time. */
+function twiddleTable(radix: number, groups: number, lanes: number): number[] {
+  const table = [];
+  for (let next = 0; next < groups; next += lanes) {
+    const first = Math.min(next, groups - lanes);
+    for (let j = 1; j < radix; j++) {
+      const roots = [];
+      for (let p = first; p < first + lanes; p++) roots.push(unitRoot(p * j, radix * groups));
+      for (const part of [0, 1]) for (const root of roots) table.push(root[part]);
+    }
+  }
+  return table;
+}
+
 /** One pass for each radix, from strip to strip. */
 function stockham(
   scope: Scope,
@@ -63,26 +80,20 @@ function stockham(
   breadth: number,
   radices: number[],
 ): Fft {
+  const lanes = lanesOf(precision);
   const spare = allocateParts(scope, precision, 2, length * breadth);
-  const pairs = scope.allocate(precision, 2 * LARGEST_RADIX * lanesOf(precision));
-  const interleaved = (count: number, valueAt: (index: number) => ComplexNumber): Floats =>
-    scope.copy(precision, Array.from({ length: count }, (_, index) => valueAt(index)).flat());
-  let remaining = length;
+  const pairs = scope.allocate(precision, 2 * Math.max(...radices) * lanes);
+  let groups = length;
   const passes = radices.map((radix) => {
-    const span = remaining;
-    const groups = (remaining /= radix);
-    const twiddles = interleaved(span - groups, (index) =>
-      unitRoot(Math.floor(index / (radix - 1)) * ((index % (radix - 1)) + 1), span),
+    const run = (breadth * length) / groups;
+    groups /= radix;
+    const kernel = run === 1 ? leadingPass : (PASSES[radix] ?? oddRadixPass);
+    const twiddles = scope.copy(precision, twiddleTable(radix, groups, run === 1 ? lanes : 1));
+    const roots = scope.copy(
+      precision,
+      Array.from({ length: radix }, (_, k) => unitRoot(k, radix)).flat(),
     );
-    const roots = interleaved(radix, (k) => unitRoot(k, radix));
-    return {
-      kernel: PASSES[radix] ?? oddRadixPass,
-      radix,
-      groups,
-      run: (breadth * length) / span,
-      twiddles,
-      roots,
-    };
+    return { kernel, radix, groups, run, twiddles, roots };
   });
   return (out, x) => {
     for (const { kernel, radix, groups, run, twiddles, roots } of passes) {
@@ -156,9 +167,11 @@ function chooseFft(scope: Scope, precision: Precision, length: number, breadth: 
   if (length === 1) return (out, x) => out.forEach((part, index) => part.set(x[index]));
   const radices = radicesOf(length);
   if (!radices) return bluestein(scope, precision, length, breadth);
-  return breadth === 1
-    ? folded(scope, precision, length)
-    : stockham(scope, precision, length, breadth, radices);
+  // One pass of radix 4 turns a single signal into a strip of four.
+  const canLead = length % 4 === 0 && length >= 16 && length <= LONGEST_UNFOLDED;
+  return breadth > 1 || canLead
+    ? stockham(scope, precision, length, breadth, radices)
+    : folded(scope, precision, length);
 }
 
 /** The forward FFT. With the parts of both arguments swapped, it is `length` times the inverse. */

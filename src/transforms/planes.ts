@@ -14,7 +14,7 @@ import { affine, findNonFinite } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import type { Direction, Plan } from './plans.js';
 import { checkSignalLength, type Size } from './shape.js';
-import type { Parts } from './strips.js';
+import { allocateStaggered, type Parts } from './strips.js';
 
 /** A user's argument: its real values or its two parts, with the names that errors give them. */
 export interface Planes extends Size {
@@ -54,9 +54,11 @@ export function transformPlanes({ input, out, planeLength, plan }: Job): FloatAr
     checkNumbers(name, values, channels * to);
   }
   return withScope((scope) => {
-    const x = parts.map(() => scope.allocate(precision, channels * from));
+    const x = parts.map(() => allocateStaggered(scope, precision, channels * from));
     const result =
-      planeLength === undefined ? x : out.map(() => scope.allocate(precision, channels * to));
+      planeLength === undefined
+        ? x
+        : out.map(() => allocateStaggered(scope, precision, channels * to));
     const transform = plan(scope, precision);
     function run(unit: number): void {
       parts.forEach(({ values }, index) => (values ? x[index].set(values) : x[index].fill(0)));

@@ -61,6 +61,15 @@ export function breadthFor(precision: Precision, length: number, count: number):
   return lanes * Math.ceil(vectors / Math.ceil(vectors / most));
 }
 
+/** Arrays whose sizes are powers of two would otherwise compete for the same sets of the cache. */
+const STAGGER_VECTORS = 35;
+
+export function allocateStaggered(scope: Scope, precision: Precision, length: number): Floats {
+  return scope
+    .allocate(precision, length + STAGGER_VECTORS * lanesOf(precision))
+    .subarray(0, length);
+}
+
 /** Zeros, since the lanes that a sweep leaves idle should not hold slow, denormal numbers. */
 export function allocateParts(
   scope: Scope,
@@ -68,7 +77,7 @@ export function allocateParts(
   parts: number,
   length: number,
 ): Parts {
-  return Array.from({ length: parts }, () => scope.zeros(precision, length));
+  return Array.from({ length: parts }, () => allocateStaggered(scope, precision, length).fill(0));
 }
 
 /** out[to + i·outStep] = factor·x[from + i·step] for i < count, on the points of two strips. */
