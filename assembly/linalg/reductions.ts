@@ -55,21 +55,24 @@ export function maxAbs<T>(x: Ptr<T>, length: Length): T {
   return maxLane<T>(most);
 }
 
+/** +0, all bits clear, exactly in the lanes that are finite. */
+@inline
+function minusItself<T>(value: v128): v128 {
+  return v128.sub<T>(value, value);
+}
+
 /** The index of the first NaN or infinity, or -1. */
 export function findNonFinite<T>(x: Ptr<T>, length: Length): i32 {
   const end = bytes<T>(length);
-  // v − v is +0, all bits clear, exactly when v is finite.
   let seen = i32x4.splat(0);
   let at: usize = 0;
-  for (; at < (end & ~31); at += 32) {
-    const first = v128.load(x + at);
-    const second = v128.load(x + at, 16);
-    seen = v128.or(seen, v128.or(v128.sub<T>(first, first), v128.sub<T>(second, second)));
+  for (; at + 64 <= end; at += 64) {
+    const from = x + at;
+    const low = v128.or(minusItself<T>(v128.load(from)), minusItself<T>(v128.load(from, 16)));
+    const high = v128.or(minusItself<T>(v128.load(from, 32)), minusItself<T>(v128.load(from, 48)));
+    seen = v128.or(seen, v128.or(low, high));
   }
-  for (; at < end; at += 16) {
-    const value = loadUpTo(x + at, end - at);
-    seen = v128.or(seen, v128.sub<T>(value, value));
-  }
+  for (; at < end; at += 16) seen = v128.or(seen, minusItself<T>(loadUpTo(x + at, end - at)));
   if (!v128.any_true(seen)) return -1;
   let index = 0;
   while (isFinite<T>(get<T>(x, index))) index++;

@@ -8,6 +8,7 @@ import {
   radix3Pass,
   radix4Pass,
   radix5Pass,
+  radix8Pass,
 } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
 import { complexTable, unitRoot, type ComplexNumber } from './roots.js';
@@ -36,12 +37,18 @@ const PASSES: Partial<Record<number, typeof oddRadixPass>> = {
   3: radix3Pass,
   4: radix4Pass,
   5: radix5Pass,
+  8: radix8Pass,
 };
 
 /** Radices whose product is `length`, if it has no large prime factor. */
-function radicesOf(length: number): number[] | undefined {
-  const radices = [];
+function radicesOf(length: number, leadWithFour: boolean): number[] | undefined {
+  const radices: number[] = [];
   for (; length % 4 === 0; length /= 4) radices.push(4);
+  // An eight is no faster than fours, but beats a four and a two. A single signal leads with a four.
+  if (length % 2 === 0 && radices.length > (leadWithFour ? 1 : 0)) {
+    radices[radices.length - 1] = 8;
+    length /= 2;
+  }
   for (let radix = 2; radix <= LARGEST_RADIX && length > 1; radix++) {
     for (; length % radix === 0; length /= radix) radices.push(radix);
   }
@@ -165,7 +172,7 @@ function bluestein(scope: Scope, precision: Precision, length: number, breadth: 
 
 function chooseFft(scope: Scope, precision: Precision, length: number, breadth: number): Fft {
   if (length === 1) return (out, x) => out.forEach((part, index) => part.set(x[index]));
-  const radices = radicesOf(length);
+  const radices = radicesOf(length, breadth === 1);
   if (!radices) return bluestein(scope, precision, length, breadth);
   // One pass of radix 4 turns a single signal into a strip of four.
   const canLead = length % 4 === 0 && length >= 16 && length <= LONGEST_UNFOLDED;

@@ -1,0 +1,14 @@
+declare module '@echogarden/pffft-wasm/simd' {
+  export default function createPffft(): Promise<{
+    HEAPF32: Float32Array;
+    _pffft_new_setup(length: number, type: number): number;
+    _pffft_aligned_malloc(bytes: number): number;
+    _pffft_transform_ordered(
+      setup: number,
+      input: number,
+      output: number,
+      work: number,
+      direction: number,
+    ): void;
+  }>;
+}
