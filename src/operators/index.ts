@@ -15,4 +15,10 @@ export { operatorNorm, type OperatorNormOptions } from './norm.js';
 export { scaleOperator } from './scale.js';
 export { selectionOperator } from './selection.js';
 export { stackHorizontally, stackVertically } from './stack.js';
-export { dctOperator, fourierOperator, waveletOperator } from './transforms.js';
+export {
+  dctOperator,
+  fourierOperator,
+  stoneOperator,
+  walshHadamardOperator,
+  waveletOperator,
+} from './transforms.js';

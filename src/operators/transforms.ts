@@ -2,6 +2,7 @@
 // and `adjoint` both its transpose and its inverse.
 import { checkOptions } from '../core/check.js';
 import type { Floats } from '../wasm/array.js';
+import { hadamardPlanner, stonePlanner, type HadamardOrder } from '../transforms/hadamard.js';
 import type { RealPlanner } from '../transforms/planes.js';
 import { planDct2, planFft2, type Complex } from '../transforms/plans.js';
 import { checkShape, type Shape, type Size } from '../transforms/shape.js';
@@ -40,6 +41,21 @@ export function waveletOperator(shape: Shape, options: WaveletOptions = {}): Ope
 /** `dct2` for `{ width, height }`, or `dct` for `{ length }`. */
 export function dctOperator(shape: Shape): Operator {
   return orthonormalOperator(checkShape(shape), planDct2);
+}
+
+/** `walshHadamard2` for `{ width, height }`, or `walshHadamard` for `{ length }`. */
+export function walshHadamardOperator(shape: Shape, options: HadamardOrder = {}): Operator {
+  const size = checkShape(shape);
+  return orthonormalOperator(
+    size,
+    hadamardPlanner('shape', size, checkOptions(options, ['order'])),
+  );
+}
+
+/** `stone` of all the values, whose number is a power of 4. */
+export function stoneOperator(shape: Shape): Operator {
+  const size = checkShape(shape);
+  return orthonormalOperator(size, stonePlanner('shape', size));
 }
 
 /** `fft2` or `fft` of N values, divided by √N. It maps 2N values, real parts first, to the same. */

@@ -11,7 +11,7 @@ import {
   radix8Pass,
 } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
-import { complexTable, unitRoot, type ComplexNumber } from './roots.js';
+import { complexTable, rootMatrix, unitRoot, type ComplexNumber } from './roots.js';
 import {
   allocateParts,
   breadthFor,
@@ -30,7 +30,7 @@ type Fft = StripMap['apply'];
 const LARGEST_RADIX = 61;
 
 /** Beyond this, passes over a whole signal leave the cache, and folding it is faster. */
-const LONGEST_UNFOLDED = 2 ** 16;
+const LONGEST_UNFOLDED = 2 ** 18;
 
 const PASSES: Partial<Record<number, typeof oddRadixPass>> = {
   2: radix2Pass,
@@ -66,14 +66,16 @@ export function multiplyParts(out: Parts, x: Parts, y: Parts): void {
 }
 
 /** e^(−2πi·pj/(radix·groups)) for group p and output j, as the kernels read them: `lanes` groups at a time. */
-function twiddleTable(radix: number, groups: number, lanes: number): number[] {
-  const table = [];
-  for (let next = 0; next < groups; next += lanes) {
+function twiddleTable(radix: number, groups: number, lanes: number): Float64Array {
+  const table = new Float64Array(2 * (radix - 1) * lanes * Math.ceil(groups / lanes));
+  for (let next = 0, at = 0; next < groups; next += lanes) {
     const first = Math.min(next, groups - lanes);
-    for (let j = 1; j < radix; j++) {
-      const roots = [];
-      for (let p = first; p < first + lanes; p++) roots.push(unitRoot(p * j, radix * groups));
-      for (const part of [0, 1]) for (const root of roots) table.push(root[part]);
+    for (let j = 1; j < radix; j++, at += lanes) {
+      for (let p = first; p < first + lanes; p++, at++) {
+        const root = unitRoot(p * j, radix * groups);
+        table[at] = root[0];
+        table[at + lanes] = root[1];
+      }
     }
   }
   return table;
@@ -130,9 +132,7 @@ function folded(scope: Scope, precision: Precision, length: number): Fft {
       Math.max(lanes, breadthFor(precision, points, count)),
     ),
   );
-  const twiddles = complexTable(scope, precision, length, 1, (at) =>
-    unitRoot(Math.floor(at / height) * (at % height), length),
-  );
+  const twiddles = rootMatrix(scope, precision, width, height);
   const turned = allocateParts(scope, precision, 2, length);
   return (out, x) => {
     sweep(first, width, turned, rowsOf(height), x, columnsOf(width));

@@ -40,6 +40,10 @@ function isFinite(parts: Parts): boolean {
   return parts.every((part) => findNonFinite(part) < 0);
 }
 
+function planeOf(parts: Parts, channel: number, length: number): Parts {
+  return parts[0].length === length ? parts : parts.map((part) => part.part(channel, length));
+}
+
 /** The parts of the result. `out` may be the input, and is left alone if there is an error. */
 export function transformPlanes({ input, out, planeLength, plan }: Job): FloatArray[] {
   const { width, height, channels = 1, parts } = input;
@@ -64,8 +68,8 @@ export function transformPlanes({ input, out, planeLength, plan }: Job): FloatAr
       parts.forEach(({ values }, index) => (values ? x[index].set(values) : x[index].fill(0)));
       if (unit !== 1) for (const part of x) affine(part, 1 / unit, part, 0);
       for (let channel = 0; channel < channels; channel++) {
-        const plane = x.map((part) => part.part(channel, from));
-        transform(result === x ? plane : result.map((part) => part.part(channel, to)), plane);
+        const plane = planeOf(x, channel, from);
+        transform(result === x ? plane : planeOf(result, channel, to), plane);
       }
       if (unit !== 1) for (const part of result) affine(part, unit, part, 0);
     }

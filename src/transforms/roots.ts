@@ -34,3 +34,25 @@ export function complexTable(
   }
   return table;
 }
+
+/** Columns of `rootMatrix` that share one sine and cosine. */
+const SHARING = 64;
+
+/** e^(−2πi·row·col/(rows·cols)), row by row. Each is the product of two roots, which saves most sines. */
+export function rootMatrix(scope: Scope, precision: Precision, rows: number, cols: number): Parts {
+  const table = allocateParts(scope, precision, 2, rows * cols);
+  const [re, im] = table.map((part) => part.view());
+  for (let row = 0, at = 0; row < rows; row++) {
+    const fine = Array.from({ length: Math.min(SHARING, cols) }, (_, col) =>
+      unitRoot(row * col, rows * cols),
+    );
+    for (let first = 0; first < cols; first += SHARING) {
+      const [cos, sin] = unitRoot(row * first, rows * cols);
+      for (let col = 0; col < Math.min(SHARING, cols - first); col++, at++) {
+        re[at] = cos * fine[col][0] - sin * fine[col][1];
+        im[at] = cos * fine[col][1] + sin * fine[col][0];
+      }
+    }
+  }
+  return table;
+}

@@ -6,11 +6,17 @@ import {
   dwt2,
   fft2,
   fourierOperator,
+  stone,
+  stoneOperator,
+  walshHadamard2,
+  walshHadamardOperator,
   waveletOperator,
 } from '../../src/index.js';
 import { expectClose, normals, PRECISIONS } from '../support/arrays.js';
 
 const DB4 = { wavelet: 'db4', levels: 2 };
+const SEQUENCY = { order: 'sequency' };
+const POWERS_OF_FOUR = [{ width: 16, height: 4 }, { length: 1 }, { length: 256 }];
 const ANY_SIZE = [
   { width: 20, height: 12 },
   { width: 7, height: 5 },
@@ -33,6 +39,24 @@ const CASES = [
   },
   { name: 'DCT', shapes: ANY_SIZE, make: dctOperator, transform: dct2 },
   { name: 'Fourier', shapes: ANY_SIZE, make: fourierOperator, transform: unitaryFft },
+  {
+    name: 'Walsh-Hadamard',
+    shapes: POWERS_OF_FOUR,
+    make: walshHadamardOperator,
+    transform: walshHadamard2,
+  },
+  {
+    name: 'sequency-ordered Walsh-Hadamard',
+    shapes: POWERS_OF_FOUR,
+    make: (shape) => walshHadamardOperator(shape, SEQUENCY),
+    transform: (image) => walshHadamard2(image, SEQUENCY),
+  },
+  {
+    name: 'STOne',
+    shapes: POWERS_OF_FOUR,
+    make: stoneOperator,
+    transform: ({ data }) => ({ data: stone(data) }),
+  },
 ];
 
 describe.each(CASES)('the $name operator', ({ shapes, make, transform }) => {
@@ -56,4 +80,9 @@ describe.each(CASES)('the $name operator', ({ shapes, make, transform }) => {
     expect(() => make({ length: 0 })).toThrow(/^length/);
     expect(() => make({ length: 16, width: 4, height: 4 })).toThrow(/got both/);
   });
+});
+
+it('refuses a size that has no Hadamard matrix of its kind', () => {
+  expect(() => walshHadamardOperator({ width: 20, height: 12 })).toThrow(/^shape: .*power of 2/);
+  expect(() => stoneOperator({ length: 8 })).toThrow(/^shape: .*power of 4/);
 });

@@ -66,6 +66,7 @@ describe.each(PRECISIONS)('Fourier and cosine transforms in $name', ({ Floats, e
     [1000, 1],
     [4096, 1],
     [10007, 1],
+    [6750, 1],
     [320, 240],
     [257, 131],
     [16385, 2],
