@@ -42,10 +42,13 @@ describe('readings computed from the PNGs give the scene back', () => {
       ),
     );
     if (readout !== 'signed') expect([black, white]).toEqual([0, 1]);
+    const ideal = createCamera(decodeCameraSpec(space.read('camera.json'))).measure(scene);
+    expect(readings).toEqual(Array.from(ideal, (reading) => expect.closeTo(reading, 2)));
     space.write('readings.csv', readings.join('\n'));
     space.report('reconstruct readings.csv --camera camera.json --noise 0 -o picture.npy');
     const { data } = decodeNpy(space.read('picture.npy'));
-    expect(psnr({ ...scene, data }, scene)).toBeGreaterThan(50);
+    // Dense masks spend one reading on the detector's unknown offset, so this is not exact.
+    expect(psnr({ ...scene, data }, scene)).toBeGreaterThan(30);
   });
 });
 
