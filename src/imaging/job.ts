@@ -26,5 +26,16 @@ export interface Findings {
   readonly noise: number[];
 }
 
-/** Improves `job.x`, which holds the survey's estimate. It returns whether it was stopped. */
-export type Method = (scope: Scope, job: Job, findings: Findings) => Steps<boolean>;
+export interface Method {
+  /** Its usual time, in steps of the survey. Progress is shared out by this. */
+  readonly cost: number;
+  /** Improves `job.x`, which holds the survey's estimate. It returns whether it was stopped. */
+  run(scope: Scope, job: Job, findings: Findings): Steps<boolean>;
+}
+
+/** An entry in the table of methods. */
+export interface MethodKind<Options> {
+  readonly options: readonly (keyof Options)[];
+  /** Checks those options. */
+  choose(options: Options): Method;
+}

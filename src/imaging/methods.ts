@@ -1,31 +1,36 @@
+// The methods that `reconstruct` offers, by name.
 import { checkChoice } from '../core/check.js';
-import { ArgumentTypeError } from '../core/errors.js';
-import type { Method } from './job.js';
-import { qualityMethod, RECIPES, type Quality } from './qualities.js';
-import { totalVariation, TV_COST } from './total-variation.js';
+import { ArgumentTypeError, describe } from '../core/errors.js';
+import type { Method, MethodKind } from './job.js';
+import { denoising, type Quality } from './qualities.js';
+import { totalVariation } from './total-variation.js';
 
-export type MethodName = 'denoising' | 'tv';
+const METHODS = { denoising, tv: totalVariation };
+
+export type MethodName = keyof typeof METHODS;
 
 export interface MethodOptions {
   /** `'denoising'`, the default, is the most accurate on natural scenes. `'tv'` is total variation. */
   method?: MethodName;
-  /** How much time the default method takes. `'balanced'` if left out. */
+  /** For `'denoising'`: how much time to take. `'balanced'` if left out. */
   quality?: Quality;
+  /** For `'tv'`: end when a step moves the picture by this share of its standard deviation. */
+  tolerance?: number;
 }
 
-export const METHOD_OPTIONS = ['method', 'quality'] as const;
+export const METHOD_OPTIONS = ['method', 'quality', 'tolerance'] as const;
 
-/** The method that the options ask for, and its time in steps of the survey. */
-export function chooseMethod({ method = 'denoising', quality }: MethodOptions): {
-  method: Method;
-  cost: number;
-} {
-  checkChoice('method', method, ['denoising', 'tv']);
-  if (method === 'denoising') {
-    const chosen = checkChoice('quality', quality ?? 'balanced', ['fast', 'balanced', 'best']);
-    return { method: qualityMethod(chosen), cost: RECIPES[chosen].cost };
+export function chooseMethod(options: MethodOptions): Method {
+  const name = checkChoice(
+    'method',
+    options.method ?? 'denoising',
+    Object.keys(METHODS) as MethodName[],
+  );
+  const kind = METHODS[name] as MethodKind<MethodOptions>;
+  for (const option of METHOD_OPTIONS) {
+    if (option !== 'method' && options[option] !== undefined && !kind.options.includes(option)) {
+      throw new ArgumentTypeError(option, `none with method '${name}'`, describe(options[option]));
+    }
   }
-  if (quality !== undefined)
-    throw new ArgumentTypeError('quality', `none with method '${method}'`, `'${quality}'`);
-  return { method: totalVariation, cost: TV_COST };
+  return kind.choose(options);
 }

@@ -1,4 +1,6 @@
 // The three qualities: one stage of the denoising loop each, with thresholds set by the survey's error.
+import { checkChoice } from '../core/check.js';
+import { asPart, type Steps } from '../core/iteration.js';
 import type { Scope } from '../wasm/scope.js';
 import type { Ints } from '../wasm/array.js';
 import { fitReadings } from './fit-readings.js';
@@ -11,7 +13,7 @@ import {
   type Grouping,
 } from './denoisers/patch-matching.js';
 import { denoisingStage, type Stage } from './denoising-loop.js';
-import type { Job, Method } from './job.js';
+import type { Findings, Job, MethodKind } from './job.js';
 
 export type Quality = 'fast' | 'balanced' | 'best';
 
@@ -37,7 +39,7 @@ export const RECIPES: Record<Quality, Recipe> = {
     steps: 40,
     thresholds: [1.7, 0.23],
     grouping: { groupSize: 32, window: 32, rematchEvery: 8 },
-    cost: 1150,
+    cost: 850,
   },
 };
 
@@ -80,25 +82,47 @@ function lowRankPrior(
   };
 }
 
-export function qualityMethod(quality: Quality): Method {
-  return function* (scope, job, { errors, noise }) {
-    const recipes = [RECIPES.fast];
-    if (quality !== 'fast' && canMatchPatches(job)) recipes.splice(0, 1, LEAD_IN, RECIPES[quality]);
-    let stopped = false;
-    for (const { steps, thresholds, grouping } of recipes) {
-      stopped ||= yield* denoisingStage(job, {
-        ...(grouping
-          ? lowRankPrior(scope, job, grouping, errors[0])
-          : { name: 'dct', denoise: dctDenoiser(scope, job) }),
-        steps,
-        noise,
-        thresholds: (component) => [
-          thresholds[0] * errors[component],
-          thresholds[1] * errors[component],
-        ],
-      });
-    }
-    fitReadings(job, noise);
-    return stopped;
-  };
+const totalCost = (recipes: Recipe[]): number =>
+  recipes.reduce((total, { cost }) => total + cost, 0);
+
+function* followRecipes(
+  scope: Scope,
+  job: Job,
+  { errors, noise }: Findings,
+  recipes: Recipe[],
+): Steps<boolean> {
+  let stopped = false;
+  for (const [index, { steps, thresholds, grouping }] of recipes.entries()) {
+    const stage = denoisingStage(job, {
+      ...(grouping
+        ? lowRankPrior(scope, job, grouping, errors[0])
+        : { name: 'dct', denoise: dctDenoiser(scope, job) }),
+      steps,
+      noise,
+      thresholds: (component) => [
+        thresholds[0] * errors[component],
+        thresholds[1] * errors[component],
+      ],
+    });
+    const [from, to] = [index, index + 1].map(
+      (end) => totalCost(recipes.slice(0, end)) / totalCost(recipes),
+    );
+    stopped = yield* asPart(stage, from, to);
+    if (stopped) break;
+  }
+  fitReadings(job, noise);
+  return stopped;
 }
+
+export const denoising: MethodKind<{ quality?: Quality }> = {
+  options: ['quality'],
+  choose({ quality = 'balanced' }) {
+    const chosen = RECIPES[checkChoice('quality', quality, Object.keys(RECIPES) as Quality[])];
+    const recipes = chosen.grouping ? [LEAD_IN, chosen] : [chosen];
+    return {
+      cost: totalCost(recipes),
+      run: (scope, job, findings) =>
+        followRecipes(scope, job, findings, canMatchPatches(job) ? recipes : [RECIPES.fast]),
+    };
+  },
+};

@@ -55,7 +55,7 @@ function reconstructSteps(
   options: ReconstructOptions,
 ): Steps<Reconstruction> {
   const checked = checkReadings(camera, readings, options);
-  const { method, cost } = chooseMethod(options);
+  const method = chooseMethod(options);
   const nonNegative = checkBoolean('nonNegative', options.nonNegative ?? false);
   const { width, height } = camera;
 
@@ -68,10 +68,10 @@ function reconstructSteps(
       stopped: false,
     };
     if (problem.unit > 0) {
-      const share = SURVEY_STEPS / (SURVEY_STEPS + cost);
+      const share = SURVEY_STEPS / (SURVEY_STEPS + method.cost);
       const stated = checked.noise === undefined ? undefined : checked.noise * problem.noiseGain;
       const found = yield* asPart(survey(scope, job, stated), 0, share);
-      report.stopped = found.stopped || (yield* asPart(method(scope, job, found), share, 1));
+      report.stopped = found.stopped || (yield* asPart(method.run(scope, job, found), share, 1));
       report.validation = found.validation;
       report.noise = checked.noise ?? Math.max(...found.noise) / problem.noiseGain;
     }
