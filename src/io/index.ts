@@ -24,3 +24,5 @@ export { decodeTiff, type TiffOptions } from './tiff.js';
 export { decodeCameraSpec, encodeCameraSpec } from './camera-file.js';
 export { decodeCapture, encodeCapture, type Capture } from './capture.js';
 export { visibleRange } from './visible-range.js';
+export { decodeIdx } from './idx.js';
+export { decodeModel, encodeModel, type Model } from './model.js';

@@ -4,7 +4,7 @@ import { damaged, parsing, viewOf } from './bytes.js';
 import { adler32 } from './checksums.js';
 
 /** No deflate stream grows by more than this. */
-const GREATEST_RATIO = 1032;
+export const GREATEST_RATIO = 1032;
 
 /** Fills `out`, and returns the length of the stream, or a larger length than `out` has. */
 function inflateInto(name: string, packed: Uint8Array, out: Uint8Array): number {
