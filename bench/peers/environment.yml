@@ -4,6 +4,7 @@ dependencies:
   - python=3.12
   - numba
   - numpy
+  - pillow
   - pywavelets
   - scikit-learn
   - scipy

@@ -1,9 +1,9 @@
 // Between Rasters and the interleaved samples of picture files.
-import { checkFinite, checkNumbers, checkRaster, nonFiniteError } from '../core/check-arrays.js';
-import { checkChoice } from '../core/check.js';
+import { checkFinite, checkNumbers } from '../core/check-arrays.js';
+
 import { ArgumentRangeError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import type { Numbers, Raster } from '../core/types.js';
+import type { Raster } from '../core/types.js';
 import { damaged } from './bytes.js';
 import type { TypedNumbers } from './nd-array.js';
 
@@ -79,27 +79,4 @@ export function applyPalette(
       samples[3 * i + channel] = palette[3 * indices[i] + channel];
   }
   return samples;
-}
-
-/** Interleaves a grey or RGB picture as whole numbers of `depth` bits. Values past `range` clip. */
-export function toSamples(
-  image: Raster<Numbers>,
-  range: Range,
-  depth: number,
-): Required<Raster<Uint8Array | Uint16Array>> {
-  const { width, height, channels, data } = checkRaster('image', image);
-  checkChoice('image.channels', channels, [1, 3]);
-  const [low, high] = checkRange('range', range);
-  const [pixels, white] = [width * height, 2 ** depth - 1];
-  const scale = high > low ? white / (high - low) : 0;
-  const samples = depth > 8 ? new Uint16Array(data.length) : new Uint8Array(data.length);
-  for (let channel = 0; channel < channels; channel++) {
-    for (let i = 0; i < pixels; i++) {
-      const value = data[channel * pixels + i];
-      if (value - value !== 0) throw nonFiniteError('image.data', data, channel * pixels + i);
-      const level = (value - low) * scale + 0.5;
-      samples[i * channels + channel] = level < 0 ? 0 : level > white ? white : level;
-    }
-  }
-  return { width, height, channels, data: samples };
 }

@@ -1,7 +1,7 @@
 // The envelope of a PNG file: https://www.w3.org/TR/png-3/#5DataRep
 import { FormatError } from '../core/errors.js';
 import { concatenate, damaged, tagAt, tagBytes, take, viewOf } from './bytes.js';
-import { crc32 } from './checksums.js';
+import { crc32 } from './crc32.js';
 
 export const PNG = 'PNG file';
 const SIGNATURE = '\x89PNG\r\n\x1a\n';

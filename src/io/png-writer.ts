@@ -1,8 +1,11 @@
 import { zlibSync } from 'fflate';
+import { checkFinite, checkRaster } from '../core/check-arrays.js';
 import { checkChoice, checkOptions } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
-import type { Numbers, Raster } from '../core/types.js';
-import { toSamples, type Range } from './pixels.js';
+import { typeName, type Numbers, type Raster } from '../core/types.js';
+import { packPngRow } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
+import { checkRange, type Range } from './pixels.js';
 import { COLOUR, joinPng } from './png-chunks.js';
 
 export interface PngOptions {
@@ -12,32 +15,58 @@ export interface PngOptions {
   range?: Range;
 }
 
-function packRow(samples: Uint8Array | Uint16Array, depth: number, row: Uint8Array): void {
-  if (depth === 8) row.set(samples);
-  else if (depth === 1)
-    for (let i = 0; i < samples.length; i++) row[i >> 3] |= samples[i] << (~i & 7);
-  else for (let i = 0; i < row.length; i++) row[i] = samples[i >> 1] >> (i & 1 ? 0 : 8);
+/** The rows of a PNG file, each after the number of its filter, which stays 0. */
+function packRows(image: Required<Raster<Numbers>>, depth: number, [low, high]: Range): Uint8Array {
+  const { width, height, channels } = image;
+  const perRow = width * channels;
+  const stride = 1 + Math.ceil((perRow * depth) / 8);
+  let { data } = image;
+  // The kernel works in Float32, which may hold neither the values nor their scale.
+  if (
+    typeName(data) === 'Float64Array' ||
+    Array.isArray(data) ||
+    !(high - low > 1e-30 && high - low < 1e30)
+  ) {
+    checkFinite('image.data', data);
+    data = Float32Array.from(data, (value) =>
+      high > low ? Math.min(Math.max((value - low) / (high - low), 0), 1) : 0,
+    );
+    [low, high] = [0, 1];
+  }
+  return withScope((scope) => {
+    const samples = scope.allocate('f32', perRow + 8);
+    const planes = scope.input('image.data', 'f32', data);
+    const rows = scope.allocate('u8', stride * height + 32);
+    const [row, pixels, packed] = [samples.view().fill(low), planes.view(), rows.view()];
+    for (let y = 0; y < height; y++) {
+      if (channels === 1) row.set(pixels.subarray(y * width, (y + 1) * width));
+      else
+        for (let i = 0; i < perRow; i++)
+          row[i] = pixels[((i % 3) * height + y) * width + Math.floor(i / 3)];
+      packed[y * stride] = 0;
+      packPngRow(
+        samples.subarray(0, perRow),
+        depth,
+        low,
+        (2 ** depth - 1) / (high - low),
+        rows.subarray(y * stride + 1),
+      );
+    }
+    return packed.slice(0, stride * height);
+  });
 }
 
 /** Writes a grey or RGB picture as a PNG file. */
 export function encodePng(image: Raster<Numbers>, options: PngOptions = {}): Uint8Array {
   const { depth = 8, range = [0, 1] } = checkOptions(options, ['depth', 'range']);
   checkChoice('depth', depth, [1, 8, 16]);
-  const { width, height, channels, data } = toSamples(image, range, depth);
+  const raster = checkRaster('image', image);
+  const { width, height, channels } = raster;
+  checkChoice('image.channels', channels, [1, 3]);
   if (depth === 1 && channels > 1)
     throw new ArgumentRangeError('depth', '8 or 16 for a colour picture', '1');
 
-  // Each row starts with the number of its filter, which stays 0.
-  const perRow = width * channels;
-  const stride = 1 + Math.ceil((perRow * depth) / 8);
-  const rows = new Uint8Array(stride * height);
-  for (let y = 0; y < height; y++) {
-    packRow(
-      data.subarray(y * perRow, (y + 1) * perRow),
-      depth,
-      rows.subarray(y * stride + 1, (y + 1) * stride),
-    );
-  }
+  const rows = packRows(raster, depth, checkRange('range', range));
   const colour = channels === 1 ? COLOUR.grey : COLOUR.rgb;
   return joinPng({ width, height, depth, colour }, zlibSync(rows, { level: 1 }));
 }

@@ -3,7 +3,7 @@
 import { FormatError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import { damaged, tagAt, take, viewOf } from './bytes.js';
-import { crc32 } from './checksums.js';
+import { crc32 } from './crc32.js';
 import { inflate, inflateStart } from './inflate.js';
 
 export interface ZipEntry {

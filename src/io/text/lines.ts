@@ -12,7 +12,7 @@ const TRAILING_COMMENT = /\s(?:#|%|\/\/)\s[^"]*$/;
 
 /** A quoted cell that runs on past the end of its line. */
 const OPEN_CELL = /(?:^|[,;\t])"(?:[^"]|"")*$/;
-const CELL_END = /^(?:[^"]|"")*"(?=[,;\t\n]|$)/;
+const CELL_END = /^(?:[^"]|"")*"(?=[,;\t\r\n]|$)/;
 const LONGEST_CELL = 4096;
 
 /** Where the line that holds `start` ends. */
@@ -50,7 +50,8 @@ export function splitCells(row: string, delimiter: Delimiter): string[] {
   if (delimiter === ' ') row = row.trim().replace(/\s+/g, ' ');
   if (!row.includes('"')) return row.split(delimiter).map((cell) => cell.trim());
   const parser = new Papa.Parser({ delimiter, newline: '\r' });
-  const [cells] = (parser.parse(row, 0, false) as Papa.ParseResult<string[]>).data;
+  const [cells] = (parser.parse(row.replaceAll('\r', ''), 0, false) as Papa.ParseResult<string[]>)
+    .data;
   return cells.map((cell) => cell.trim().replace(/^"(.*)"$/s, '$1'));
 }
 

@@ -1,75 +1,59 @@
-// The fast way through a row of plain numbers, which makes no string for most of them.
+import { scanRows } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
 import type { Dialect } from './dialect.js';
+import type { Pattern } from './layout.js';
+import { lineEnd } from './lines.js';
 
-const [TAB, SPACE, PLUS, MINUS, ZERO, LOWER_E] = [9, 32, 43, 45, 48, 101];
+/** Rows of plain numbers, and where each starts, as does the line after them. Use them at once. */
+export interface Scanned {
+  values: Float64Array;
+  starts: Int32Array;
+}
 
-/** The powers of ten that Float64 holds exactly. */
-const TENS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const KINDS = { blank: 0, value: 1, stamp: 2 };
+const LONGEST_PIECE = 2 ** 16;
 
-/**
- * Reads a line of exactly `width` numbers or empty cells (as NaN) into `out` from `offset`, and
- * returns how many were numbers. It gives up, with 0, on a line that holds anything else.
- */
-export function scanNumbers(
+/** Makes a function that reads the plain rows from a place in `text`, if there are any. */
+export function createScanner(
+  scope: Scope,
   text: string,
-  at: number,
-  end: number,
+  pattern: Pattern,
   { delimiter, decimal }: Dialect,
-  out: Float64Array,
-  offset: number,
-  width: number,
-): number {
-  const [separator, point] = [delimiter.charCodeAt(0), decimal.charCodeAt(0)];
-  const padding = separator === TAB ? SPACE : TAB;
-  let numbers = 0;
-  for (let column = 0; column < width; column++) {
-    let code = at < end ? text.charCodeAt(at) : 0;
-    while (code === SPACE || code === padding) code = ++at < end ? text.charCodeAt(at) : 0;
-    const start = at;
-    if (code === separator) {
-      out[offset + column] = NaN;
-      at++;
-      continue;
-    }
-
-    const sign = code === MINUS ? -1 : 1;
-    if (code === MINUS || code === PLUS) at++;
-    let [whole, digits, pointAfter] = [0, 0, -1];
-    for (; (code = at < end ? text.charCodeAt(at) : 0) !== separator; at++) {
-      if ((code - ZERO) >>> 0 < 10) {
-        whole = whole * 10 + (code - ZERO);
-        digits++;
-      } else if (code === point && pointAfter < 0) pointAfter = digits;
-      else break;
-    }
-    if (digits === 0) return 0;
-    let power = pointAfter < 0 ? 0 : pointAfter - digits;
-    if ((code | 32) === LOWER_E) {
-      code = text.charCodeAt(++at);
-      const direction = code === MINUS ? -1 : 1;
-      if (code === MINUS || code === PLUS) at++;
-      const first = at;
-      let exponent = 0;
-      for (; ((code = at < end ? text.charCodeAt(at) : 0) - ZERO) >>> 0 < 10; at++)
-        exponent = exponent * 10 + (code - ZERO);
-      if (at === first) return 0;
-      power += direction * exponent;
-    }
-
-    // One operation on two exact numbers is rounded correctly. Longer ones need the full method.
-    if (whole < 2 ** 53 && power >= -22 && power <= 22) {
-      out[offset + column] = sign * (power < 0 ? whole / TENS[-power] : whole * TENS[power]);
-    } else {
-      const cell = text.slice(start, at);
-      out[offset + column] = Number(decimal === '.' ? cell : cell.replace(',', '.'));
-    }
-    numbers++;
-
-    const stop = at;
-    while (code === SPACE || code === padding) code = ++at < end ? text.charCodeAt(at) : 0;
-    if (code === separator) at++;
-    else if (at < end && !(separator === SPACE && at > stop)) return 0;
-  }
-  while (at < end && text.charCodeAt(at) === separator) at++;
-  return at === end ? numbers : 0;
+): (at: number) => Scanned | undefined {
+  if (pattern.includes('word')) return () => undefined;
+  const cols = pattern.length;
+  const kinds = scope.copy(
+    'u8',
+    pattern.map((kind) => KINDS[kind as keyof typeof KINDS]),
+  );
+  // A piece ends with a line, and no cell needs more room than this. Longer lines are left alone.
+  const room = LONGEST_PIECE + Math.min(32 * cols, 2 ** 28);
+  const mostRows = Math.ceil(LONGEST_PIECE / cols) + 3;
+  const bytes = scope.allocate('u8', room + 2);
+  const [values, starts] = [
+    scope.allocate('f64', mostRows * cols),
+    scope.allocate('i32', mostRows),
+  ];
+  const encoder = new TextEncoder();
+  // Pieces grow while all their rows are plain, so that little is copied in vain.
+  let size = 0;
+  return (at) => {
+    const piece = text.slice(at, lineEnd(text, at + size));
+    const view = bytes.view();
+    const { read, written } = encoder.encodeInto(piece, view.subarray(0, room));
+    view.set([read === piece.length ? 10 : 0, 0], written);
+    // Plain rows are ASCII, so their offsets in bytes are also those in the text.
+    const rows = scanRows(
+      kinds,
+      bytes,
+      delimiter.charCodeAt(0),
+      decimal.charCodeAt(0),
+      values,
+      starts,
+      at,
+    );
+    const found = starts.view().subarray(0, rows + 1);
+    size = found[rows] > at + piece.length ? Math.min(4 * size + 16, LONGEST_PIECE) : 0;
+    return rows > 0 ? { values: values.view().subarray(0, rows * cols), starts: found } : undefined;
+  };
 }

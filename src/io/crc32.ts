@@ -1,4 +1,4 @@
-// fflate neither checks nor exports these, and without them a flipped bit is a wrong number.
+// fflate neither checks nor exports this, and without it a flipped bit is a wrong number.
 import { viewOf } from './bytes.js';
 
 let crcTables: Int32Array | undefined;
@@ -30,19 +30,4 @@ export function crc32(bytes: Uint8Array): number {
   }
   for (; i < bytes.length; i++) crc = tables[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
   return ~crc >>> 0;
-}
-
-/** The checksum of zlib streams. */
-export function adler32(bytes: Uint8Array): number {
-  let [low, high] = [1, 0];
-  for (let i = 0; i < bytes.length;) {
-    // Sums of this many bytes stay below 2^31.
-    for (const end = Math.min(i + 3800, bytes.length); i < end; i++) {
-      low = (low + bytes[i]) | 0;
-      high = (high + low) | 0;
-    }
-    low %= 65521;
-    high %= 65521;
-  }
-  return high * 65536 + low;
 }
