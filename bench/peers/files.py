@@ -16,6 +16,12 @@ def load(path):
     return {"ms": least_ms(lambda: np.load(path))}
 
 
+def load_bytes(path):
+    with open(path, "rb") as file:
+        contents = file.read()
+    return {"ms": least_ms(lambda: np.load(io.BytesIO(contents)))}
+
+
 def loadmat(path):
     """Also writes the file: random masks of 0 and 1, like those of the Rice mug."""
     masks = np.random.default_rng(1).integers(0, 2, (4290, 4096), np.uint8)

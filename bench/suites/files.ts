@@ -41,8 +41,17 @@ export default async function* files(): AsyncIterable<Row> {
     }
 
     writeFileSync(path, encodeNpy(new Float64Array(12.5e6).fill(1)));
+    const bytes = readFileSync(path);
     yield versus(
-      'A 100 MB npy',
+      'A 100 MB npy, from bytes in memory',
+      time(() => decodeNpy(bytes)),
+      'np.load',
+      python('files.load_bytes', { path }).ms,
+      0.5,
+    );
+    // Nearly all of this is page faults in readFileSync. On Linux, NumPy asks for huge pages; Node cannot.
+    yield versus(
+      'A 100 MB npy, from disk',
       time(() => decodeNpy(readFileSync(path))),
       'np.load',
       python('files.load', { path }).ms,

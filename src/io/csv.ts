@@ -4,8 +4,11 @@ import { ArgumentRangeError } from '../core/errors.js';
 import type { Numbers } from '../core/types.js';
 import { checkBytes, concatenate, type Bytes } from './bytes.js';
 import { checkArray, describeShape, type NdArray } from './nd-array.js';
-import { numberAt, numericSpan } from './table.js';
+import { columnSeries, copySeries, rowSeries } from './series.js';
 import { readTable, type TextOptions } from './text/read-table.js';
+
+/** Up to this many columns are copied faster one by one than row by row. */
+const FEW_COLUMNS = 8;
 
 /**
  * Reads a CSV or whitespace-separated table of numbers as an array of rows x columns. Titles,
@@ -15,12 +18,17 @@ export function decodeCsv(bytes: Bytes, options: TextOptions = {}): NdArray<Floa
   checkOptions(options, ['delimiter', 'decimal', 'skipLines']);
   const table = readTable(checkBytes(bytes), options);
   if (table.doubts.length > 0) throw table.doubts[0].error;
-  const columns = numericSpan(table);
-  const data = new Float64Array(table.rows * columns.length);
-  for (let row = 0, i = 0; row < table.rows; row++) {
-    for (let k = 0; k < columns.length; k++) data[i++] = numberAt(table, row, columns[k]);
+  const { rows, numeric } = table;
+  const cols = table.cols - numeric[0];
+  const data = new Float64Array(rows * cols);
+  if (cols > FEW_COLUMNS) {
+    for (let row = 0; row < rows; row++)
+      copySeries(rowSeries(table, row), data.subarray(row * cols), 1);
+  } else {
+    for (let col = 0; col < cols; col++)
+      copySeries(columnSeries(table, numeric[0] + col), data.subarray(col), cols);
   }
-  return { shape: [table.rows, columns.length], data };
+  return { shape: [rows, cols], data };
 }
 
 /** Writes a vector as one column, or a matrix as rows. Every value reads back exactly. */

@@ -4,7 +4,7 @@ import { gunzipSync } from 'fflate';
 import { FormatError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import { checkBytes, damaged, parsing, take, viewOf, type Bytes } from './bytes.js';
-import { crc32 } from './checksums.js';
+import { crc32 } from './crc32.js';
 import { byteWidth, readElements, type ElementType } from './elements.js';
 import { GREATEST_RATIO } from './inflate.js';
 import { checkedSize, type NdArray } from './nd-array.js';

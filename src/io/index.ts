@@ -26,3 +26,5 @@ export { decodeCapture, encodeCapture, type Capture } from './capture.js';
 export { visibleRange } from './visible-range.js';
 export { decodeIdx } from './idx.js';
 export { decodeModel, encodeModel, type Model } from './model.js';
+export { encodeMat } from './mat-writer.js';
+export { encodeTiff, type TiffWriteOptions } from './tiff-writer.js';

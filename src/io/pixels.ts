@@ -3,7 +3,7 @@ import { checkFinite, checkNumbers } from '../core/check-arrays.js';
 
 import { ArgumentRangeError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import type { Raster } from '../core/types.js';
+import type { Numbers, Raster } from '../core/types.js';
 import { damaged } from './bytes.js';
 import type { TypedNumbers } from './nd-array.js';
 
@@ -79,4 +79,15 @@ export function applyPalette(
       samples[3 * i + channel] = palette[3 * indices[i] + channel];
   }
   return samples;
+}
+
+/** Maps `range` to [0, 1]. A range of one value maps everything to 0. */
+export function toUnitRange(data: Numbers, [low, high]: Range, clip: boolean): Float32Array {
+  checkFinite('image.data', data);
+  const unit = new Float32Array(data.length);
+  for (let i = 0; i < unit.length && high > low; i++) {
+    const value = (data[i] - low) / (high - low);
+    unit[i] = clip ? Math.min(Math.max(value, 0), 1) : value;
+  }
+  return unit;
 }

@@ -1,11 +1,13 @@
 import { zlibSync } from 'fflate';
-import { checkFinite, checkRaster } from '../core/check-arrays.js';
+import { checkRaster } from '../core/check-arrays.js';
 import { checkChoice, checkOptions } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
 import { typeName, type Numbers, type Raster } from '../core/types.js';
-import { packPngRow } from '../wasm/kernels.js';
-import { withScope } from '../wasm/scope.js';
-import { checkRange, type Range } from './pixels.js';
+import type { WasmArray } from '../wasm/array.js';
+import { deflateRuns, packPngRow, transposeBlock, updateAdler } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import { concatenate, viewOf } from './bytes.js';
+import { checkRange, toUnitRange, type Range } from './pixels.js';
 import { COLOUR, joinPng } from './png-chunks.js';
 
 export interface PngOptions {
@@ -16,44 +18,63 @@ export interface PngOptions {
 }
 
 /** The rows of a PNG file, each after the number of its filter, which stays 0. */
-function packRows(image: Required<Raster<Numbers>>, depth: number, [low, high]: Range): Uint8Array {
-  const { width, height, channels } = image;
+function packRows(
+  scope: Scope,
+  image: Required<Raster<Numbers>>,
+  depth: number,
+  range: Range,
+): WasmArray<'u8'> {
+  const { width, height, channels, data } = image;
+  // The kernel works in Float32, which may hold neither the values nor their scale.
+  const span = range[1] - range[0];
+  const direct = /^(Float32|U?Int(8|16))/i.test(typeName(data)) && span > 1e-30 && span < 1e30;
+  const [low, high] = direct ? range : [0, 1];
+  const planes = scope.input('image.data', 'f32', direct ? data : toUnitRange(data, range, true));
   const perRow = width * channels;
   const stride = 1 + Math.ceil((perRow * depth) / 8);
-  let { data } = image;
-  // The kernel works in Float32, which may hold neither the values nor their scale.
-  if (
-    typeName(data) === 'Float64Array' ||
-    Array.isArray(data) ||
-    !(high - low > 1e-30 && high - low < 1e30)
-  ) {
-    checkFinite('image.data', data);
-    data = Float32Array.from(data, (value) =>
-      high > low ? Math.min(Math.max((value - low) / (high - low), 0), 1) : 0,
-    );
-    [low, high] = [0, 1];
-  }
-  return withScope((scope) => {
-    const samples = scope.allocate('f32', perRow + 8);
-    const planes = scope.input('image.data', 'f32', data);
-    const rows = scope.allocate('u8', stride * height + 32);
-    const [row, pixels, packed] = [samples.view().fill(low), planes.view(), rows.view()];
-    for (let y = 0; y < height; y++) {
-      if (channels === 1) row.set(pixels.subarray(y * width, (y + 1) * width));
-      else
-        for (let i = 0; i < perRow; i++)
-          row[i] = pixels[((i % 3) * height + y) * width + Math.floor(i / 3)];
-      packed[y * stride] = 0;
-      packPngRow(
-        samples.subarray(0, perRow),
-        depth,
-        low,
-        (2 ** depth - 1) / (high - low),
-        rows.subarray(y * stride + 1),
+  const samples = scope
+    .allocate('f32', perRow + 8)
+    .fill(low)
+    .subarray(0, perRow);
+  const rows = scope.zeros('u8', stride * height + 32);
+  const [row, pixels] = [samples.view(), planes.view()];
+  for (let y = 0; y < height; y++) {
+    if (channels === 1) row.set(pixels.subarray(y * width, (y + 1) * width));
+    else
+      transposeBlock(
+        samples,
+        channels,
+        planes.subarray(y * width),
+        width * height,
+        channels,
+        width,
       );
-    }
-    return packed.slice(0, stride * height);
-  });
+    // What the kernel writes past the end of a row is black, so the next filter stays 0.
+    packPngRow(samples, depth, low, (2 ** depth - 1) / (high - low), rows.subarray(y * stride + 1));
+  }
+  return rows.subarray(0, stride * height);
+}
+
+/** A picture of runs, such as an enlarged mask, packs at least this well without a search. */
+const RUNS_RATIO = 8;
+
+function compress(
+  scope: Scope,
+  rows: WasmArray<'u8'>,
+  pixelBytes: number,
+  rowBytes: number,
+): Uint8Array {
+  const room = Math.floor(rows.length / RUNS_RATIO);
+  const block = scope.allocate('u8', room + 16);
+  const size = deflateRuns(rows, pixelBytes, rowBytes, block, room);
+  if (size === 0) return zlibSync(rows.view(), { level: 1 });
+  const stream = concatenate([
+    Uint8Array.of(0x78, 1),
+    block.view().subarray(0, size),
+    new Uint8Array(4),
+  ]);
+  viewOf(stream).setInt32(size + 2, updateAdler(rows, 1));
+  return stream;
 }
 
 /** Writes a grey or RGB picture as a PNG file. */
@@ -66,7 +87,10 @@ export function encodePng(image: Raster<Numbers>, options: PngOptions = {}): Uin
   if (depth === 1 && channels > 1)
     throw new ArgumentRangeError('depth', '8 or 16 for a colour picture', '1');
 
-  const rows = packRows(raster, depth, checkRange('range', range));
   const colour = channels === 1 ? COLOUR.grey : COLOUR.rgb;
-  return joinPng({ width, height, depth, colour }, zlibSync(rows, { level: 1 }));
+  return withScope((scope) => {
+    const rows = packRows(scope, raster, depth, checkRange('range', range));
+    const packed = compress(scope, rows, Math.ceil((channels * depth) / 8), rows.length / height);
+    return joinPng({ width, height, depth, colour }, packed);
+  });
 }

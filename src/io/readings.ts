@@ -4,6 +4,7 @@ import type { Numbers } from '../core/types.js';
 import { describeShape, sizeOf, type NdArray, type Variable } from './nd-array.js';
 import {
   columnSeries,
+  copySeries,
   findSeries,
   findSkip,
   hasAxisName,
@@ -112,11 +113,7 @@ export function readingsInTable(table: Table, choice: ReadingsChoice): Float64Ar
   const [along, across] = layout === 'interleaved' ? [count, 1] : [1, length];
   const readings = new Float64Array(count * length);
   for (const index of choice.missing ?? []) readings[index] = NaN;
-  series.forEach(({ at }, k) => {
-    for (let i = 0, to = k * across; i < length; i++, to += along) {
-      if (readings[to] === 0) readings[to] = at(i);
-    }
-  });
+  series.forEach((one, k) => copySeries(one, readings.subarray(k * across), along));
   if (!layout) {
     throw new FormatError(
       'readings',
@@ -174,7 +171,7 @@ export function likelyReadings(variables: Variable[], expected?: number): Variab
   const rises = ({ shape, read }: Variable): boolean => {
     if (longAxes(shape).length > 1) return false;
     const { data } = read();
-    return isAxis({ names: [], length: data.length, peek: (i) => data[i] });
+    return isAxis({ names: [], length: data.length, data, start: 0, stride: 1 });
   };
   const fits = ({ shape }: Variable): boolean =>
     sizeOf(shape) === expected || shape.includes(expected ?? -1);

@@ -1,16 +1,17 @@
 // A table as several series of numbers: its columns, or its rows if it lies on its side.
 import { describe, FormatError } from '../core/errors.js';
-import { numberAt, numericSpan, type Table } from './table.js';
+import type { TypedNumbers } from './nd-array.js';
+import type { Table } from './table.js';
 
 export interface Series {
   /** The column's or row's place in the table, from 0. */
   place: number;
   names: string[];
   length: number;
-  /** NaN in a gap. */
-  peek: (i: number) => number;
-  /** Throws in a gap. */
-  at: (i: number) => number;
+  /** Value i is `data[start + i * stride]`, and NaN in a gap. */
+  data: TypedNumbers;
+  start: number;
+  stride: number;
   fault: (i: number, expected: string) => FormatError;
 }
 
@@ -19,22 +20,42 @@ export function columnSeries(table: Table, col: number): Series {
     place: col,
     names: table.namesOf(col),
     length: table.rows,
-    peek: (row) => table.data[row * table.cols + col],
-    at: (row) => numberAt(table, row, col),
+    data: table.data,
+    start: col,
+    stride: table.cols,
     fault: (row, expected) => table.fault(row, col, expected),
   };
 }
 
 export function rowSeries(table: Table, row: number): Series {
-  const columns = numericSpan(table);
+  const [first] = table.numeric;
   return {
     place: row,
     names: table.labelOf(row),
-    length: columns.length,
-    peek: (i) => table.data[row * table.cols + columns[i]],
-    at: (i) => numberAt(table, row, columns[i]),
-    fault: (i, expected) => table.fault(row, columns[i], expected),
+    length: table.cols - first,
+    data: table.data,
+    start: row * table.cols + first,
+    stride: 1,
+    fault: (i, expected) => table.fault(row, first + i, expected),
   };
+}
+
+/** Instruments that speak SCPI write 9.9E37 for an overload and 9.91E37 for no result. */
+function isOverload(value: number): boolean {
+  return value === 9.9e37 || value === -9.9e37 || value === 9.91e37;
+}
+
+/** Copies a series to every `step`th place of `out` that is still 0. A gap there is an error. */
+export function copySeries(series: Series, out: Float64Array, step: number): void {
+  const { length, data, start, stride, fault } = series;
+  for (let i = 0; i < length; i++) {
+    if (out[i * step] !== 0) continue;
+    const value = (out[i * step] = data[start + i * stride]);
+    if (Math.abs(value) < 1e37) continue;
+    if (!Number.isFinite(value)) throw fault(i, 'a finite number');
+    if (isOverload(value))
+      throw fault(i, "a number that is not an instrument's mark for an overload");
+  }
 }
 
 const AXIS_NAME =
@@ -48,12 +69,12 @@ export function hasAxisName({ names }: Pick<Series, 'names'>): boolean {
 }
 
 /** Whether a series is an index or a time, which rises and never falls. */
-export function isAxis(series: Pick<Series, 'names' | 'length' | 'peek'>): boolean {
-  const { length, peek } = series;
-  const step = (peek(length - 1) - peek(0)) / (length - 1);
+export function isAxis(series: Omit<Series, 'place' | 'fault'>): boolean {
+  const { length, data, start, stride } = series;
+  const step = (data[start + (length - 1) * stride] - data[start]) / (length - 1);
   let even = length >= 3;
   for (let i = 1; i < length; i++) {
-    const rise = peek(i) - peek(i - 1);
+    const rise = data[start + i * stride] - data[start + (i - 1) * stride];
     if (!(rise >= 0)) return false;
     even &&= Math.abs(rise - step) <= 0.01 * step;
   }
@@ -61,10 +82,12 @@ export function isAxis(series: Pick<Series, 'names' | 'length' | 'peek'>): boole
 }
 
 /** The error for an index that counts in ones, but skips or repeats a number. */
-export function findSkip({ length, peek, fault }: Series): FormatError | undefined {
+export function findSkip({ length, data, start, stride, fault }: Series): FormatError | undefined {
+  const peek = (i: number): number => data[start + i * stride];
+  if (!Number.isInteger(peek(0)) || !Number.isInteger(peek(1))) return undefined;
   let [first, skips] = [0, 0];
   for (let i = 1; i < length; i++) if (peek(i) - peek(i - 1) !== 1 && skips++ === 0) first = i;
-  if (skips === 0 || skips > length / 4 || !Number.isInteger(peek(0))) return undefined;
+  if (skips === 0 || skips > length / 4) return undefined;
   return fault(first, `the index ${peek(first - 1) + 1}`);
 }
 

@@ -26,21 +26,3 @@ export interface Table {
   unread?: FormatError;
   doubts: Doubt[];
 }
-
-/** Instruments that speak SCPI write 9.9E37 for an overload and 9.91E37 for no result. */
-function isOverload(value: number): boolean {
-  return value === 9.9e37 || value === -9.9e37 || value === 9.91e37;
-}
-
-export function numberAt({ data, cols, fault }: Table, row: number, col: number): number {
-  const value = data[row * cols + col];
-  if (!Number.isFinite(value)) throw fault(row, col, 'a finite number');
-  if (isOverload(value))
-    throw fault(row, col, "a number that is not an instrument's mark for an overload");
-  return value;
-}
-
-/** Every column from the first numeric one on, so that an empty one between them is a gap. */
-export function numericSpan({ numeric, cols }: Table): number[] {
-  return Array.from({ length: cols - numeric[0] }, (_, i) => numeric[0] + i);
-}

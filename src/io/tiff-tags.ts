@@ -20,6 +20,8 @@ export const TAGS = {
   samples: 277,
   rowsPerStrip: 278,
   stripBytes: 279,
+  xResolution: 282,
+  yResolution: 283,
   planar: 284,
   predictor: 317,
   palette: 320,

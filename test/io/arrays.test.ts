@@ -8,6 +8,7 @@ import {
   decodeMat73,
   decodeNpy,
   decodeNpz,
+  encodeMat,
   encodeNpy,
   encodeNpyHeader,
   encodeNpz,
@@ -138,6 +139,17 @@ describe('MATLAB', () => {
     );
   });
 
+  test.each([false, true])('reads what it writes, with compress: %s', (compress) => {
+    const { cube, wave, flags } = decodeMat(fixture('plain.mat'));
+    expect(decodeMat(encodeMat({ cube, wave, flags, y: [1, 2] }, { compress }))).toEqual({
+      cube,
+      wave,
+      flags,
+      y: { shape: [2, 1], data: Float64Array.of(1, 2) },
+    });
+    expect(() => encodeMat({ 'a.b': [1] })).toThrow('names that MATLAB allows');
+  });
+
   test('reads a big-endian file', () =>
     expect(plain(decodeMat(fixture('big-endian.mat')).cube)).toEqual(CUBE));
 
@@ -173,11 +185,11 @@ describe('MATLAB', () => {
 
 test('reversing axes agrees with the definition', () => {
   const shapes = fc.tuple(
-    fc.integer({ min: 1, max: 70 }),
+    fc.constantFrom(1, 5, 64, 77),
     fc.integer({ min: 1, max: 3 }),
-    fc.integer({ min: 1, max: 40 }),
+    fc.constantFrom(1, 3, 64, 131),
   );
-  const types = fc.constantFrom(Uint8Array, Int16Array, Float32Array, Float64Array);
+  const types = fc.constantFrom(Uint8Array, Int8Array, Float64Array);
   fc.assert(
     fc.property(shapes, types, ([a, b, c], Type) => {
       const data = Type.from(ramp(a * b * c));

@@ -1,3 +1,4 @@
+import { inflateSync } from 'node:zlib';
 import { decode } from 'fast-png';
 import { zlibSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
@@ -10,8 +11,9 @@ import {
   decodeTiff,
   encodeNpy,
   encodePng,
+  encodeTiff,
 } from '../../src/io/index.js';
-import { joinPng } from '../../src/io/png-chunks.js';
+import { joinPng, splitPng } from '../../src/io/png-chunks.js';
 import { fixture, fixtureNames, levels, ramp, utf8 } from './support.js';
 
 function picture(
@@ -52,6 +54,24 @@ describe('PNG', () => {
     if (depth > 1) expect([...theirs.data]).toEqual(levels(depth, 143 * channels));
   });
 
+  test.each([1, 8, 16])('writes enlarged masks at %i bits', (depth) => {
+    for (const [width, cell, channels] of [
+      [1001, 37, 1],
+      [260, 9, depth > 1 ? 3 : 1],
+      [17_000, 300, 1],
+    ]) {
+      const data = Float32Array.from({ length: width * 20 * channels }, (_, i) =>
+        (Math.floor((i % width) / cell) * 7 + Math.floor(i / width / 13)) % 3 === 0 ? 1 : 0,
+      );
+      const bytes = encodePng({ width, height: 20, channels, data }, { depth });
+      expect(inflateSync(splitPng(bytes).packed)).toHaveLength(
+        20 + 20 * Math.ceil((width * channels * depth) / 8),
+      );
+      const image = decodePng(bytes);
+      expect(data.every((value, i) => value === image.data[i])).toBe(true);
+    }
+  });
+
   test('maps a range to black and white, and clips', () => {
     const image = { width: 5, height: 1, data: [-9, -1, 0, 1, 9] };
     expect([...decode(encodePng(image, { range: [-1, 1] })).data]).toEqual([0, 0, 128, 255, 255]);
@@ -74,6 +94,16 @@ describe('PNG', () => {
 });
 
 describe('TIFF', () => {
+  test.each([
+    [8, 1],
+    [16, 3],
+    [32, 1],
+    [32, 3],
+  ])('writes %i bits in %i channels', (depth, channels) => {
+    const image = picture(Math.min(depth, 16), 13, 11, channels);
+    expect(decodeTiff(encodeTiff(image, { depth }))).toEqual(image);
+  });
+
   test('joins tiles', () =>
     expect(decodeTiff(fixture('tiles.tif'))).toEqual(picture(8, 35, 20, 3)));
 

@@ -55,7 +55,7 @@ export function splitCells(row: string, delimiter: Delimiter): string[] {
   return cells.map((cell) => cell.trim().replace(/^"(.*)"$/s, '$1'));
 }
 
-const SAMPLE_CHARACTERS = 2 ** 14;
+const SAMPLE_CHARACTERS = 2 ** 12;
 
 /** Whole lines from both ends of a text, without blank lines and comments. */
 export function sampleLines(text: string, start: number): string[] {

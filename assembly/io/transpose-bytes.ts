@@ -1,0 +1,44 @@
+import { storeTransposed } from '../wasm/simd';
+import { Ptr } from '../wasm/types';
+
+/** Four rows of 16 bytes, as 16 words that each hold one column. */
+@inline
+function storeColumns(to: usize, from: usize, step: usize): void {
+  const a = v128.load(from);
+  const b = v128.load(from + step);
+  const c = v128.load(from + 2 * step);
+  const d = v128.load(from + 3 * step);
+  const abLow = i8x16.shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+  const cdLow = i8x16.shuffle(c, d, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+  const abHigh = i8x16.shuffle(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+  const cdHigh = i8x16.shuffle(c, d, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+  v128.store(to, i16x8.shuffle(abLow, cdLow, 0, 8, 1, 9, 2, 10, 3, 11));
+  v128.store(to, i16x8.shuffle(abLow, cdLow, 4, 12, 5, 13, 6, 14, 7, 15), 64);
+  v128.store(to, i16x8.shuffle(abHigh, cdHigh, 0, 8, 1, 9, 2, 10, 3, 11), 128);
+  v128.store(to, i16x8.shuffle(abHigh, cdHigh, 4, 12, 5, 13, 6, 14, 7, 15), 192);
+}
+
+const SQUARE = memory.data(256, 16);
+
+/** out = Aᵀ, for A of at least 16 x 16 bytes. The last squares overlap those before them. */
+export function transposeBytes(out: Ptr<u8>, a: Ptr<u8>, stride: i32, rows: i32, cols: i32): void {
+  for (let top = 0; top < rows; top += 16) {
+    const row = min(top, rows - 16);
+    for (let left = 0; left < cols; left += 16) {
+      const col = min(left, cols - 16);
+      for (let i = 0; i < 4; i++)
+        storeColumns(SQUARE + 16 * i, a + (row + 4 * i) * stride + col, stride);
+      for (let i = 0; i < 4; i++) {
+        const words = SQUARE + 64 * i;
+        storeTransposed(
+          out + (col + 4 * i) * rows + row,
+          rows,
+          v128.load(words),
+          v128.load(words, 16),
+          v128.load(words, 32),
+          v128.load(words, 48),
+        );
+      }
+    }
+  }
+}
