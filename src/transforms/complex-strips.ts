@@ -41,13 +41,17 @@ const PASSES: Partial<Record<number, typeof oddRadixPass>> = {
 };
 
 /** Radices whose product is `length`, if it has no large prime factor. */
-function radicesOf(length: number, leadWithFour: boolean): number[] | undefined {
+function radicesOf(length: number, single: boolean): number[] | undefined {
   const radices: number[] = [];
   for (; length % 4 === 0; length /= 4) radices.push(4);
-  // An eight is no faster than fours, but beats a four and a two. A single signal leads with a four.
-  if (length % 2 === 0 && radices.length > (leadWithFour ? 1 : 0)) {
+  // Eights beat fours only in place of a four and a two, or at the ends of a single signal's passes,
+  // where their writes do not crowd the same sets of the cache. Such a signal leads with a four.
+  if (length % 2 === 0 && radices.length > (single ? 1 : 0)) {
     radices[radices.length - 1] = 8;
     length /= 2;
+  } else if (single && length === 1 && radices.length >= 4) {
+    radices.splice(-3, 3, 8);
+    radices.splice(1, 0, 8);
   }
   for (let radix = 2; radix <= LARGEST_RADIX && length > 1; radix++) {
     for (; length % radix === 0; length /= radix) radices.push(radix);
