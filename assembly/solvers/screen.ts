@@ -1,0 +1,65 @@
+// A 16-bit copy of a matrix. Each 32-bit word holds one column's entries in two successive rows, so
+// that one instruction multiplies eight entries. `stride`, in words, is a multiple of 4.
+import { bytes, get, loadUpTo, mulAdd, set } from '../wasm/simd';
+import { Length, Ptr } from '../wasm/types';
+
+/** Stores round(matrix[i][j]·scales[j]). An odd last row is stored twice. */
+export function narrowMatrix<T>(
+  scales: Ptr<T>,
+  matrix: Ptr<T>,
+  rows: i32,
+  out: Ptr<i32>,
+  stride: i32,
+  cols: Length,
+): void {
+  const end = bytes<T>(cols);
+  // Adding 1.5·2^23, or 1.5·2^52, leaves the rounded integer in a value's lowest bits.
+  const shift = v128.splat<T>(<T>(sizeof<T>() == 4 ? 12582912.0 : 6755399441055744.0));
+  for (let row = 0; row < rows; row += 2, out += bytes<i32>(stride)) {
+    const upper = matrix + end * row;
+    const lower = matrix + end * min(row + 1, rows - 1);
+    for (let at: usize = 0; at < end; at += 16) {
+      const scale = loadUpTo(scales + at, end - at);
+      const a = mulAdd<T>(loadUpTo(upper + at, end - at), scale, shift);
+      const b = mulAdd<T>(loadUpTo(lower + at, end - at), scale, shift);
+      const pairs = v128.or(i32x4.shr_u(i32x4.shl(a, 16), 16), i32x4.shl(b, 16));
+      if (sizeof<T>() == 4) v128.store(out + at, pairs);
+      else v128.store64_lane(out + (at >> 1), i32x4.shuffle(pairs, pairs, 0, 2, 0, 2), 0);
+    }
+  }
+}
+
+/** out = round(scale·x) */
+export function narrowVector(x: Ptr<f64>, scale: f64, out: Ptr<i16>, length: Length): void {
+  for (let i = 0; i < length; i++) set<i16>(out, i, <i16>nearest(scale * get<f64>(x, i)));
+}
+
+/** out = matrixᵀ·y, summed exactly and then rounded. `rows` is a multiple of 8. */
+export function narrowCorrelations(
+  out: Ptr<f32>,
+  matrix: Ptr<i32>,
+  y: Ptr<i16>,
+  rows: i32,
+  stride: Length,
+): void {
+  const end = bytes<i32>(stride);
+  memory.fill(out, 0, end);
+  for (let row = 0; row < rows; row += 8, y += 16, matrix += 4 * end) {
+    const a = v128.load32_splat(y);
+    const b = v128.load32_splat(y, 4);
+    const c = v128.load32_splat(y, 8);
+    const d = v128.load32_splat(y, 12);
+    const second = matrix + end;
+    const third = second + end;
+    const fourth = third + end;
+    for (let at: usize = 0; at < end; at += 16) {
+      let sum = i32x4.add(v128.load(out + at), i32x4.dot_i16x8_s(v128.load(matrix + at), a));
+      sum = i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(second + at), b));
+      sum = i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(third + at), c));
+      v128.store(out + at, i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(fourth + at), d)));
+    }
+  }
+  for (let at: usize = 0; at < end; at += 16) {
+    v128.store(out + at, f32x4.convert_i32x4_s(v128.load(out + at)));
+  }
+}

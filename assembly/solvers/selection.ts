@@ -1,0 +1,51 @@
+import { bytes, get, loadUpTo, set } from '../wasm/simd';
+import { Length, Ptr } from '../wasm/types';
+
+/** How many |x[i]| exceed `bound`, which is not negative. */
+export function countAbove<T>(x: Ptr<T>, bound: T, length: Length): i32 {
+  const end = bytes<T>(length);
+  const limit = v128.splat<T>(bound);
+  // A true comparison is −1 in each 32-bit word of its lane.
+  let words = i32x4.splat(0);
+  for (let at: usize = 0; at < end; at += 16) {
+    words = i32x4.sub(words, v128.gt<T>(v128.abs<T>(loadUpTo(x + at, end - at)), limit));
+  }
+  words = i32x4.add(words, i64x2.shuffle(words, words, 1, 0));
+  return i32x4.extract_lane(words, 0) + (sizeof<T>() == 4 ? i32x4.extract_lane(words, 1) : 0);
+}
+
+/** Lists the i with low < |x[i]| ≤ high, until `out` is full. Returns how many it listed. */
+export function listBetween<T>(
+  out: Ptr<i32>,
+  x: Ptr<T>,
+  count: i32,
+  low: T,
+  high: T,
+  room: Length,
+): i32 {
+  let listed = 0;
+  for (let i = 0; i < count && listed < room; i++) {
+    const size = abs<T>(get<T>(x, i));
+    if (size > low && size <= high) set<i32>(out, listed++, i);
+  }
+  return listed;
+}
+
+/** The first i at which |x[i]·scales[i]| is largest; −1 if all are zero. */
+export function indexOfLargest<T>(x: Ptr<T>, scales: Ptr<T>, length: Length): i32 {
+  const end = bytes<T>(length);
+  let best = -1;
+  let most = <T>0;
+  let record = i32x4.splat(0);
+  for (let at: usize = 0; at < end; at += 16) {
+    const products = v128.mul<T>(loadUpTo(x + at, end - at), loadUpTo(scales + at, end - at));
+    if (!v128.any_true(v128.gt<T>(v128.abs<T>(products), record))) continue;
+    for (let byte = at; byte < min(at + 16, end); byte += sizeof<T>()) {
+      const size = abs<T>(<T>(load<T>(x + byte) * load<T>(scales + byte)));
+      best = select<i32>(<i32>(byte >> alignof<T>()), best, size > most);
+      most = select<T>(size, most, size > most);
+    }
+    record = v128.splat<T>(most);
+  }
+  return best;
+}

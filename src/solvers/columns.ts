@@ -1,0 +1,146 @@
+// A_S, the columns of A on a changing support S. This is where a stored matrix and a matrix-free
+// operator part ways. Everything on the support is Float64, since Gram matrices lose twice the
+// digits that A does.
+import type { BoundOperator } from '../operators/operator.js';
+import type { Precision } from '../core/types.js';
+import type { Floats, Ints, WasmArray } from '../wasm/array.js';
+import {
+  gather,
+  matrixTimesVector,
+  readColumn,
+  scatterAdd,
+  transposeTimesVector,
+} from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+import { epsilonOf } from './problem.js';
+
+export type Doubles = WasmArray<'f64'>;
+
+export abstract class Columns {
+  size = 0;
+  /** The relative rounding error of the products. */
+  abstract readonly epsilon: number;
+  protected readonly list: Ints;
+  protected readonly wide: Floats;
+  protected readonly tall: Floats;
+
+  constructor(
+    protected readonly scope: Scope,
+    readonly A: BoundOperator,
+    precision: Precision,
+    readonly capacity: number,
+  ) {
+    this.list = scope.allocate('i32', capacity);
+    this.wide = scope.allocate(precision, A.cols);
+    this.tall = scope.allocate(precision, A.rows);
+  }
+
+  get indices(): Ints {
+    return this.list.subarray(0, this.size);
+  }
+
+  /** out = any column of A. */
+  read(out: Doubles, index: number): void {
+    const { A, wide, tall } = this;
+    if (A.entries) return readColumn(out, A.entries, A.cols, index);
+    wide.fill(0).view()[index] = 1;
+    A.apply(tall, wide);
+    out.set(tall);
+  }
+
+  /** Appends a column. Pass its values if they have been read already. */
+  push(index: number, _column?: Doubles): void {
+    this.list.view()[this.size++] = index;
+  }
+
+  remove(position: number): void {
+    this.list.view().copyWithin(position, position + 1, this.size--);
+  }
+
+  assign(indices: Iterable<number>): void {
+    this.size = 0;
+    for (const index of indices) this.push(index);
+  }
+
+  /** Writes the first `size` values to their places in x, and zeros elsewhere. */
+  expand(x: Floats, values: Doubles): void {
+    const [target, source] = [x.fill(0).view(), values.view()];
+    this.indices.view().forEach((index, position) => (target[index] = source[position]));
+  }
+
+  /** out = A_S·values, for the first `size` values. */
+  abstract apply(out: Doubles, values: Doubles): void;
+
+  /** The first `size` values of out = A_Sᵀ·y. */
+  abstract adjoint(out: Doubles, y: Doubles): void;
+}
+
+/** Keeps a copy of each column, so that a product costs rows x size. */
+export class StoredColumns extends Columns {
+  readonly epsilon = 2 ** -52;
+  private atoms = this.scope.allocate('f64', this.A.rows * Math.min(this.capacity, 32));
+
+  override push(index: number, column?: Doubles): void {
+    const { rows } = this.A;
+    if (this.size * rows === this.atoms.length) {
+      const room = Math.min(this.capacity, 2 * this.size);
+      this.atoms = this.scope.allocate('f64', rows * room).set(this.atoms);
+    }
+    const atom = this.atoms.part(this.size, rows);
+    if (column) atom.set(column);
+    else this.read(atom, index);
+    super.push(index);
+  }
+
+  override remove(position: number): void {
+    const { rows } = this.A;
+    this.atoms.view().copyWithin(position * rows, (position + 1) * rows, this.size * rows);
+    super.remove(position);
+  }
+
+  apply(out: Doubles, values: Doubles): void {
+    transposeTimesVector(out, this.atoms, this.size, this.A.rows, values);
+  }
+
+  adjoint(out: Doubles, y: Doubles): void {
+    matrixTimesVector(out, this.atoms, this.size, this.A.rows, y);
+  }
+}
+
+/** Keeps only indices, so that a product costs one product with A. */
+export class ImplicitColumns extends Columns {
+  readonly epsilon = epsilonOf(this.wide);
+  private readonly narrow = this.scope.allocate(this.wide.kind, this.capacity);
+
+  apply(out: Doubles, values: Doubles): void {
+    const { wide, tall, size } = this;
+    scatterAdd(
+      this.narrow.subarray(0, size).set(values.subarray(0, size)),
+      this.list,
+      wide.fill(0),
+    );
+    this.A.apply(tall, wide);
+    out.set(tall);
+  }
+
+  adjoint(out: Doubles, y: Doubles): void {
+    const narrow = this.narrow.subarray(0, this.size);
+    this.A.adjoint(this.wide, this.tall.set(y));
+    gather(narrow, this.wide, this.list);
+    out.set(narrow);
+  }
+}
+
+/** Stored columns of a matrix-free operator pay while they hold no more values than this. */
+export const STORED_VALUES = 2 ** 20;
+
+/** The quicker kind for a support of up to `capacity` columns. */
+export function columnsOf(
+  scope: Scope,
+  A: BoundOperator,
+  precision: Precision,
+  capacity: number,
+): Columns {
+  const stored = A.rows * capacity <= (A.entries ? 2 ** 26 : STORED_VALUES);
+  return new (stored ? StoredColumns : ImplicitColumns)(scope, A, precision, capacity);
+}
