@@ -21,11 +21,11 @@ export function shrink<T>(
 ): void {
   const end = bytes<T>(length);
   const level = v128.splat<T>(threshold);
-  const noFloor = v128.splat<T>(<T>(nonNegative ? -Infinity : Infinity));
+  const floor = v128.splat<T>(<T>(nonNegative ? -Infinity : 0));
   for (let at: usize = 0; at < end; at += 16) {
     const value = loadUpTo(x + at, end - at);
     const high = v128.mul<T>(level, loadUpTo(weights + at, end - at));
-    const low = v128.pmin<T>(v128.neg<T>(high), noFloor);
+    const low = v128.pmin<T>(v128.neg<T>(high), floor);
     storeUpTo(out + at, end - at, v128.sub<T>(value, v128.pmin<T>(v128.pmax<T>(value, low), high)));
   }
 }

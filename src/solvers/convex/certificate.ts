@@ -1,0 +1,142 @@
+// The three ℓ1 problems, and the duality gap that says how well one of them is solved. Any residual
+// r, scaled so that c = Aᵀr is dual feasible, gives a lower bound on the best objective.
+import { norm } from '../../linalg/vector.js';
+import type { Floats } from '../../wasm/array.js';
+import { dot, largestScaled, maxAbs, multiply, weightedNorm } from '../../wasm/kernels.js';
+import { withScope } from '../../wasm/scope.js';
+import { epsilonOf, type Problem } from '../problem.js';
+import type { Penalty } from './penalty.js';
+
+/**
+ * - `lambda`: minimise ‖r‖²/2 + value·‖x‖₁
+ * - `radius`: minimise ‖r‖²/2 with ‖x‖₁ ≤ value
+ * - `sigma`: minimise ‖x‖₁ with ‖r‖ ≤ value
+ */
+export interface Goal {
+  form: 'lambda' | 'radius' | 'sigma';
+  value: number;
+}
+
+/** What the primal objectives need to know about an x. */
+export interface Primal {
+  /** The penalty of x. */
+  size: number;
+  /** ‖r‖² */
+  misfit: number;
+  /** xᵀc */
+  overlap: number;
+}
+
+export interface Point extends Primal {
+  /** The dual norm of c. */
+  level: number;
+}
+
+/** Unweighted entries need c = 0. Below this share of the level, what is left is second order. */
+const FREE_SHARE = 1e-2;
+
+export class Certificate {
+  /** The best lower bound so far. */
+  bound = 0;
+  /** A residual below this is an exact fit, as far as the data's precision can tell. */
+  readonly exactFit: number;
+  private readonly yNorm: number;
+  private largestCorrelation?: number;
+
+  constructor(
+    private readonly problem: Problem,
+    readonly penalty: Penalty,
+    readonly goal: Goal,
+    readonly tolerance: number,
+  ) {
+    this.yNorm = norm(problem.y);
+    this.exactFit = (problem.y.kind === 'f32' ? 1e-6 : 1e-10) * this.yNorm;
+  }
+
+  /** The largest correlation of a column with y. */
+  get scale(): number {
+    const { A, y } = this.problem;
+    return (this.largestCorrelation ??= withScope((scope) => {
+      const c = scope.allocate(y.kind, A.cols);
+      A.adjoint(c, y);
+      return maxAbs(c);
+    }));
+  }
+
+  /** Whether a correlation is no more than rounding error. */
+  private negligible(correlation: number): boolean {
+    return correlation <= 8 * epsilonOf(this.problem.y) * this.scale;
+  }
+
+  /** Takes the figures of x, whose residual has the correlations c, and raises the bound by them. */
+  measure(x: Floats, c: Floats, misfit: number): Point {
+    const { penalty, goal } = this;
+    const point = { size: penalty.of(x), misfit, overlap: dot(x, c), level: penalty.dualNorm(c) };
+    let [free, doubt] = [0, 0];
+    if (penalty.free) {
+      const mask = penalty.free;
+      free = largestScaled(c, mask, penalty.nonNegative);
+      doubt = withScope((scope) => {
+        const products = scope.allocate(x.kind, x.length);
+        multiply(products, x, c);
+        return 2 * weightedNorm(products, mask);
+      });
+    }
+    if (free === 0 || free <= FREE_SHARE * Math.min(point.level, maxAbs(c)) || this.negligible(free)) {
+      this.bound = Math.max(this.bound, this.boundFrom(point, misfit + point.overlap - doubt));
+    }
+    // Without a limit on x, no scaling makes r feasible; a least-squares fit is its own proof.
+    if (goal.form === 'radius' && point.size < goal.value / 2) {
+      const steepest = penalty.nonNegative ? Math.max(free, point.level) : maxAbs(c);
+      const level = Math.max(steepest, Math.abs(point.overlap) / (norm(x) || 1));
+      if (this.negligible(level)) this.bound = misfit / 2;
+    }
+    return point;
+  }
+
+  /** The dual objective at the best feasible multiple of r; `alignment` is yᵀr. */
+  private boundFrom({ misfit, level }: Point, alignment: number): number {
+    const { form, value } = this.goal;
+    if (misfit === 0) return 0;
+    if (form === 'sigma') return level > 0 ? (alignment - value * Math.sqrt(misfit)) / level : 0;
+    if (form === 'radius') {
+      return Math.max(0, alignment - (level > 0 ? value * level : 0)) ** 2 / (2 * misfit);
+    }
+    const multiple = Math.min(1, value / level);
+    return multiple * (alignment - (multiple * misfit) / 2);
+  }
+
+  objective({ size, misfit }: Primal): number {
+    const { form, value } = this.goal;
+    return form === 'sigma' ? size : misfit / 2 + (form === 'lambda' ? value * size : 0);
+  }
+
+  gap(point: Primal): number {
+    return Math.max(0, this.objective(point) - this.bound);
+  }
+
+  /** How far x is from solving the problem, in the terms of `tolerance`. */
+  error(point: Primal): number {
+    const { goal, exactFit, yNorm } = this;
+    const residual = Math.sqrt(point.misfit);
+    const relative = (excess: number, size: number): number => (excess > 0 ? excess / size : 0);
+    if (goal.form === 'radius') {
+      // Near a solution xᵀc = λ·‖x‖₁, so this is the scale of the equivalent penalised problem.
+      const size = this.objective(point) + Math.abs(point.overlap);
+      const outside = relative(point.size - goal.value, goal.value);
+      return Math.max(outside, residual <= exactFit ? 0 : relative(this.gap(point), size));
+    }
+    const gap = relative(this.gap(point), this.objective(point));
+    if (goal.form === 'lambda') return gap;
+    return Math.max(gap, relative(residual - goal.value - exactFit, goal.value || yNorm));
+  }
+
+  holds(point: Primal): boolean {
+    return this.error(point) <= this.tolerance;
+  }
+
+  /** The share of the digits asked for that have been reached. */
+  progress(point: Primal): number {
+    return Math.max(0, Math.min(1, Math.log(this.error(point)) / Math.log(this.tolerance)));
+  }
+}
