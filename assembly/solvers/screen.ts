@@ -34,26 +34,33 @@ export function narrowVector(x: Ptr<f64>, scale: f64, out: Ptr<i16>, length: Len
   for (let i = 0; i < length; i++) set<i16>(out, i, <i16>nearest(scale * get<f64>(x, i)));
 }
 
-/** out = matrixᵀ·y, summed exactly and then rounded. `rows` is a multiple of 8. */
+/**
+ * out = matrixᵀ·y, summed exactly and then rounded. `rows` is a multiple of 8. Going
+ * `backwards` every other time starts with the rows that are still in the cache.
+ */
 export function narrowCorrelations(
   out: Ptr<f32>,
   matrix: Ptr<i32>,
   y: Ptr<i16>,
   rows: i32,
+  backwards: bool,
   stride: Length,
 ): void {
   const end = bytes<i32>(stride);
   memory.fill(out, 0, end);
-  for (let row = 0; row < rows; row += 8, y += 16, matrix += 4 * end) {
-    const a = v128.load32_splat(y);
-    const b = v128.load32_splat(y, 4);
-    const c = v128.load32_splat(y, 8);
-    const d = v128.load32_splat(y, 12);
-    const second = matrix + end;
+  for (let done = 0; done < rows; done += 8) {
+    const row = backwards ? rows - 8 - done : done;
+    const weights = y + bytes<i16>(row);
+    const a = v128.load32_splat(weights);
+    const b = v128.load32_splat(weights, 4);
+    const c = v128.load32_splat(weights, 8);
+    const d = v128.load32_splat(weights, 12);
+    const first = matrix + end * (row >> 1);
+    const second = first + end;
     const third = second + end;
     const fourth = third + end;
     for (let at: usize = 0; at < end; at += 16) {
-      let sum = i32x4.add(v128.load(out + at), i32x4.dot_i16x8_s(v128.load(matrix + at), a));
+      let sum = i32x4.add(v128.load(out + at), i32x4.dot_i16x8_s(v128.load(first + at), a));
       sum = i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(second + at), b));
       sum = i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(third + at), c));
       v128.store(out + at, i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(fourth + at), d)));

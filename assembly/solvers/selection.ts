@@ -1,4 +1,4 @@
-import { bytes, get, loadUpTo, set } from '../wasm/simd';
+import { bytes, loadUpTo, set } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
 /** How many |x[i]| exceed `bound`, which is not negative. */
@@ -24,9 +24,14 @@ export function listBetween<T>(
   room: Length,
 ): i32 {
   let listed = 0;
-  for (let i = 0; i < count && listed < room; i++) {
-    const size = abs<T>(get<T>(x, i));
-    if (size > low && size <= high) set<i32>(out, listed++, i);
+  const end = bytes<T>(count);
+  const floor = v128.splat<T>(low);
+  for (let at: usize = 0; at < end; at += 16) {
+    if (!v128.any_true(v128.gt<T>(v128.abs<T>(loadUpTo(x + at, end - at)), floor))) continue;
+    for (let byte = at; byte < min(at + 16, end) && listed < room; byte += sizeof<T>()) {
+      const size = abs<T>(load<T>(x + byte));
+      if (size > low && size <= high) set<i32>(out, listed++, <i32>(byte >> alignof<T>()));
+    }
   }
   return listed;
 }

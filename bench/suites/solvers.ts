@@ -1,5 +1,13 @@
 // The greedy and convex solvers beside scikit-learn. Our times include copying the matrix in.
-import { basisPursuit, cosamp, lasso, omp, ompBatch, type FloatArray, type Matrix } from 'sparsight';
+import {
+  basisPursuit,
+  cosamp,
+  lasso,
+  omp,
+  ompBatch,
+  type FloatArray,
+  type Matrix,
+} from 'sparsight';
 import { Random } from '../../src/core/random.js';
 import { formatTime, time, versus, type Row } from '../harness.js';
 import { python } from '../python.js';
@@ -28,7 +36,10 @@ interface Answer {
 }
 
 /** Gaussian columns of unit norm, and Gaussian non-zeros. */
-function workload({ rows, cols, sparsity, correlation = 0, noise = 0 }: Shape, Type: Floats): Workload {
+function workload(
+  { rows, cols, sparsity, correlation = 0, noise = 0 }: Shape,
+  Type: Floats,
+): Workload {
   const random = new Random(1);
   const data = new Float64Array(rows * cols);
   const squares = new Float64Array(cols);
@@ -37,7 +48,11 @@ function workload({ rows, cols, sparsity, correlation = 0, noise = 0 }: Shape, T
     data[i] = correlation * before + Math.sqrt(1 - correlation ** 2) * random.normal();
     squares[i % cols] += data[i] ** 2;
   }
-  const A = { rows, cols, data: new Type(data.map((value, i) => value / Math.sqrt(squares[i % cols]))) };
+  const A = {
+    rows,
+    cols,
+    data: new Type(data.map((value, i) => value / Math.sqrt(squares[i % cols]))),
+  };
   const x = new Float64Array(cols);
   const support = random.sample(cols, sparsity);
   for (const index of support) x[index] = random.normal();
@@ -69,12 +84,31 @@ function* headline(Type: Floats): Generator<Row> {
   const [sparsity, lambda] = [100, 5e-4];
   const { A, x, y } = workload({ rows: 1024, cols: 4096, sparsity }, Type);
   const label = `1024 x 4096, ${Type.name.replace('Array', '')}`;
-  const race = (name: string, job: () => { x: FloatArray }, peer: string, answer: Answer, speedUp: number, bound: number): Row =>
-    withErrors(versus(`${name}, ${label}`, time(job), peer, answer.ms, speedUp), distance(job().x, x), distance(answer.x, x), bound);
+  const race = (
+    name: string,
+    job: () => { x: FloatArray },
+    peer: string,
+    answer: Answer,
+    speedUp: number,
+    bound: number,
+  ): Row =>
+    withErrors(
+      versus(`${name}, ${label}`, time(job), peer, answer.ms, speedUp),
+      distance(job().x, x),
+      distance(answer.x, x),
+      bound,
+    );
 
   const greedy = python<Answer>('solvers.omp', { A: A.data, y, sparsity });
   yield race('OMP', () => omp(A, y, { sparsity }), 'scikit-learn', greedy, 2, 1e-5);
-  const path = python<Answer>('solvers.lasso', { A: A.data, y, lambdas: pathTo(lambda) });
+  // With its default tolerance of 1e-4, scikit-learn ends twenty times further from x.
+  const tolerance = 1e-6;
+  const path = python<Answer>('solvers.lasso', {
+    A: A.data,
+    y,
+    lambdas: pathTo(lambda),
+    tolerance,
+  });
   const peer = "scikit-learn's lasso path";
   yield race('Lasso', () => lasso(A, y, { lambda }), peer, path, 2, 1.1 * distance(path.x, x));
   yield race('Basis pursuit', () => basisPursuit(A, y), peer, path, 1.25, 1e-3);
@@ -85,12 +119,32 @@ function batch(): Row {
   const [rows, cols, sparsity, count] = [64, 256, 8, 10_000];
   const { A } = workload({ rows, cols, sparsity }, Float64Array);
   const random = new Random(2);
-  const Y = { rows: count, cols: rows, data: new Float64Array(count * rows).map(() => random.normal()) };
-  const peer = python<{ ms: number; residual: number }>('solvers.omp_batch', { A: A.data, Y: Y.data, rows, sparsity });
+  const Y = {
+    rows: count,
+    cols: rows,
+    data: new Float64Array(count * rows).map(() => random.normal()),
+  };
+  const peer = python<{ ms: number; residual: number }>('solvers.omp_batch', {
+    A: A.data,
+    Y: Y.data,
+    rows,
+    sparsity,
+  });
   const job = (): { residualNorm: number } => ompBatch(A, Y, { sparsity });
-  const row = versus('Batch OMP, 10,000 signals, 64 x 256, Float64', time(job), 'scikit-learn', peer.ms, 40);
+  const row = versus(
+    'Batch OMP, 10,000 signals, 64 x 256, Float64',
+    time(job),
+    'scikit-learn',
+    peer.ms,
+    40,
+  );
   const size = Math.sqrt(Y.data.reduce((sum, value) => sum + value * value, 0));
-  return withErrors(row, job().residualNorm / size, peer.residual / size, (1 + 1e-9) * (peer.residual / size));
+  return withErrors(
+    row,
+    job().residualNorm / size,
+    peer.residual / size,
+    (1 + 1e-9) * (peer.residual / size),
+  );
 }
 
 const OTHER_SHAPES: Record<string, Shape> = {
@@ -109,9 +163,16 @@ function* otherShapes(): Generator<Row> {
     const label = `${name} (${rows} x ${cols})`;
     const race = (solver: string, job: () => { x: FloatArray }, answer: Answer): Row => {
       const row = versus(`${solver}, ${label}`, time(job, 3), 'scikit-learn', answer.ms);
-      return { ...row, measured: `${row.measured}; answers ${distance(job().x, answer.x).toExponential(0)} apart` };
+      return {
+        ...row,
+        measured: `${row.measured}; answers ${distance(job().x, answer.x).toExponential(0)} apart`,
+      };
     };
-    yield race('OMP', () => omp(A, y, { sparsity }), python('solvers.omp', { A: A.data, y, sparsity }));
+    yield race(
+      'OMP',
+      () => omp(A, y, { sparsity }),
+      python('solvers.omp', { A: A.data, y, sparsity }),
+    );
     const lambda = noise * Math.sqrt(sparsity / rows);
     const [quicker] = [[lambda], pathTo(lambda)]
       .map((lambdas) => python<Answer>('solvers.lasso', { A: A.data, y, lambdas }))

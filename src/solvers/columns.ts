@@ -5,6 +5,7 @@ import type { BoundOperator } from '../operators/operator.js';
 import type { Precision } from '../core/types.js';
 import type { Floats, Ints, WasmArray } from '../wasm/array.js';
 import {
+  combine,
   gather,
   matrixTimesVector,
   readColumn,
@@ -23,6 +24,7 @@ export abstract class Columns {
   protected readonly list: Ints;
   protected readonly wide: Floats;
   protected readonly tall: Floats;
+  private readonly products: Doubles;
 
   constructor(
     protected readonly scope: Scope,
@@ -33,6 +35,7 @@ export abstract class Columns {
     this.list = scope.allocate('i32', capacity);
     this.wide = scope.allocate(precision, A.cols);
     this.tall = scope.allocate(precision, A.rows);
+    this.products = scope.allocate('f64', capacity);
   }
 
   get indices(): Ints {
@@ -49,9 +52,7 @@ export abstract class Columns {
   }
 
   /** Appends a column. Pass its values if they have been read already. */
-  push(index: number, _column?: Doubles): void {
-    this.list.view()[this.size++] = index;
-  }
+  abstract push(index: number, column?: Doubles): void;
 
   remove(position: number): void {
     this.list.view().copyWithin(position, position + 1, this.size--);
@@ -68,6 +69,32 @@ export abstract class Columns {
     this.indices.view().forEach((index, position) => (target[index] = source[position]));
   }
 
+  /** Sets the entries of x on the support to zero. */
+  mask(x: Floats): void {
+    const target = x.view();
+    for (const index of this.indices.view()) target[index] = 0;
+  }
+
+  /** out = y − A_S·values */
+  residual(out: Doubles, y: Doubles, values: Doubles): void {
+    this.apply(out, values);
+    combine(out, 1, y, -1, out);
+  }
+
+  /** out = Aᵀ·r, for all of A's columns. */
+  correlate(out: Floats, r: Doubles): void {
+    this.A.adjoint(out, this.tall.set(r));
+  }
+
+  /** The same, with Float64's accuracy on the support, where the terms may all but cancel. */
+  correlateClosely(out: Floats, r: Doubles): void {
+    this.correlate(out, r);
+    if (out.kind === 'f64') return;
+    this.adjoint(this.products, r);
+    const [target, source] = [out.view(), this.products.view()];
+    this.indices.view().forEach((index, position) => (target[index] = source[position]));
+  }
+
   /** out = A_S·values, for the first `size` values. */
   abstract apply(out: Doubles, values: Doubles): void;
 
@@ -78,9 +105,10 @@ export abstract class Columns {
 /** Keeps a copy of each column, so that a product costs rows x size. */
 export class StoredColumns extends Columns {
   readonly epsilon = 2 ** -52;
-  private atoms = this.scope.allocate('f64', this.A.rows * Math.min(this.capacity, 32));
+  /** Each column of the support as a row, with spare rows after them. */
+  atoms = this.scope.allocate('f64', this.A.rows * Math.min(this.capacity, 32));
 
-  override push(index: number, column?: Doubles): void {
+  push(index: number, column?: Doubles): void {
     const { rows } = this.A;
     if (this.size * rows === this.atoms.length) {
       const room = Math.min(this.capacity, 2 * this.size);
@@ -89,7 +117,7 @@ export class StoredColumns extends Columns {
     const atom = this.atoms.part(this.size, rows);
     if (column) atom.set(column);
     else this.read(atom, index);
-    super.push(index);
+    this.list.view()[this.size++] = index;
   }
 
   override remove(position: number): void {
@@ -112,6 +140,10 @@ export class ImplicitColumns extends Columns {
   readonly epsilon = epsilonOf(this.wide);
   private readonly narrow = this.scope.allocate(this.wide.kind, this.capacity);
 
+  push(index: number): void {
+    this.list.view()[this.size++] = index;
+  }
+
   apply(out: Doubles, values: Doubles): void {
     const { wide, tall, size } = this;
     scatterAdd(
@@ -125,7 +157,7 @@ export class ImplicitColumns extends Columns {
 
   adjoint(out: Doubles, y: Doubles): void {
     const narrow = this.narrow.subarray(0, this.size);
-    this.A.adjoint(this.wide, this.tall.set(y));
+    this.correlate(this.wide, y);
     gather(narrow, this.wide, this.list);
     out.set(narrow);
   }

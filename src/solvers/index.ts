@@ -3,7 +3,11 @@ export * from './message-passing/index.js';
 export { cosamp, cosampAsync, type CosampOptions } from './greedy/cosamp.js';
 export { omp, ompAsync, type OmpOptions } from './greedy/omp.js';
 export { ompBatch, ompBatchAsync, type OmpBatchResult } from './greedy/omp-batch.js';
-export { basisPursuit, basisPursuitAsync, type BasisPursuitOptions } from './convex/basis-pursuit.js';
+export {
+  basisPursuit,
+  basisPursuitAsync,
+  type BasisPursuitOptions,
+} from './convex/basis-pursuit.js';
 export { lasso, lassoAsync, type LassoOptions } from './convex/lasso.js';
 export type { L1Options, L1Result, PenaltyOptions } from './convex/options.js';
 export { softThreshold } from './convex/soft-threshold.js';

@@ -1,5 +1,6 @@
 import type { Floats, Ints } from '../wasm/array.js';
 import { countAbove, listBetween, maxAbs } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
 
 /**
  * Lists where the largest non-zero |x[i]| are, in no particular order, and returns the part of
@@ -19,4 +20,16 @@ export function listLargest(out: Ints, x: Floats): Ints {
   }
   const sure = listBetween(out, x, x.length, high, Infinity);
   return out.subarray(0, sure + listBetween(out.subarray(sure), x, x.length, low, high));
+}
+
+/** The indices of up to `count` of the largest non-zero |x[i]|, in no particular order. */
+export function findLargest(x: Floats, count: number): Int32Array {
+  return withScope((scope) => listLargest(scope.allocate('i32', count), x).read());
+}
+
+/** The same, with the largest first. */
+export function rankLargest(x: Floats, count: number): Int32Array {
+  const indices = findLargest(x, count);
+  const values = x.view();
+  return indices.sort((i, j) => Math.abs(values[j]) - Math.abs(values[i]));
 }

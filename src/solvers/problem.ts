@@ -121,20 +121,25 @@ export function inputLikeX(
 
 const RANGES = { f32: [2 ** -126, 2 ** 128], f64: [2 ** -1022, Infinity] };
 
-/** Multiplies x by `unit`, in place. A solution that its type cannot hold is an error. */
-export function restoreUnit(x: Floats, unit: number): void {
-  const largest = maxAbs(x);
+/** Refuses a solution whose `largest` value, times `unit`, its type cannot hold. */
+export function checkSolutionSize(precision: Precision, largest: number, unit: number): void {
   if (largest === 0) return;
-  const [low, high] = RANGES[x.kind];
+  const [low, high] = RANGES[precision];
   if (!(largest * unit >= low && largest * unit < high)) {
     throw new NumericalError(
       'x',
-      `values that Float${x.kind.slice(1)} can hold`,
+      `values that Float${precision.slice(1)} can hold`,
       `values near ${(largest * unit).toPrecision(1)}`,
       'Bring the scales of A and y closer together.',
     );
   }
-  rescale(x, unit, x);
+}
+
+/** Multiplies x by `unit`, in place. */
+export function restoreUnit(x: Floats, unit: number): void {
+  const largest = maxAbs(x);
+  checkSolutionSize(x.kind, largest, unit);
+  if (largest > 0) rescale(x, unit, x);
 }
 
 /** Writes y − A·x to `out`, and returns its norm. */

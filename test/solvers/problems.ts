@@ -1,4 +1,5 @@
 import { Random } from '../../src/core/random.js';
+import { compose, dctOperator, diagonalOperator, selectionOperator } from '../../src/index.js';
 import { defineOperator } from '../../src/operators/operator.js';
 import { bindMatrix } from '../../src/operators/dense.js';
 import { normals, slowProduct, transposed } from '../support/arrays.js';
@@ -47,4 +48,36 @@ export function builtInOperator(A) {
 
 export function residual(A, y, x) {
   return slowProduct(A, x).map((value, i) => y[i] - value);
+}
+
+export const oneNorm = (x) => x.reduce((sum, value) => sum + Math.abs(value), 0);
+
+export const supportOf = (x) => [...x.keys()].filter((index) => x[index] !== 0);
+
+/** Aᵀ·(y − A·x) */
+export function correlations(A, y, x) {
+  return slowProduct(transposed(A), residual(A, y, x));
+}
+
+/** The least λ at which the lasso gives zero. */
+export function largestLambda({ A, y }) {
+  return Math.max(...slowProduct(transposed(A), y).map(Math.abs));
+}
+
+/** The problem with Gaussian noise of this standard deviation on y. */
+export function withNoise(problem, deviation, seed = 5) {
+  const noise = normals(problem.y.length, seed);
+  return { ...problem, y: problem.y.map((value, i) => value + deviation * noise[i]) };
+}
+
+/** A matrix-free problem: rows of a DCT of a signal with random signs. */
+export function largeProblem(rows, cols, sparsity, Floats) {
+  const random = new Random(4);
+  const A = compose([
+    selectionOperator(random.sample(cols, rows), { length: cols }),
+    dctOperator({ length: cols }),
+    diagonalOperator(Floats.from({ length: cols }, () => random.sign())),
+  ]);
+  const x = sparseVector(cols, sparsity, 4, Floats);
+  return { A, x, y: A.apply(x), sparsity };
 }

@@ -5,18 +5,11 @@ import type { Steps } from '../../core/iteration.js';
 import type { Floats } from '../../wasm/array.js';
 import { maxAbs } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import { listLargest } from '../largest.js';
+import { rankLargest } from '../largest.js';
 import type { Problem } from '../problem.js';
-import type { Certificate, Goal, Primal } from './certificate.js';
+import type { Attempt, Budget } from './attempt.js';
+import type { Certificate, Goal, Point } from './certificate.js';
 import { Face, type Line } from './face.js';
-
-/** Where a method ended. */
-export interface Attempt {
-  iterations: number;
-  point: Primal;
-  /** `crowded`: the support outgrew what the method may hold. */
-  end: 'finished' | 'stopped' | 'crowded';
-}
 
 /** Each stage multiplies λ by this, or by less while nothing new enters. */
 const STAGE = 0.3;
@@ -28,7 +21,12 @@ const LEAST_INTAKE = 32;
 const RESOLUTION = { found: 1e-9, zero: 1e-15 };
 
 /** The λ at which this line meets the goal. */
-function rootOf({ form, value }: Goal, { rest, slope }: Line, lambda: number, size: number): number {
+function rootOf(
+  { form, value }: Goal,
+  { rest, slope }: Line,
+  lambda: number,
+  size: number,
+): number {
   if (form === 'lambda') return value;
   const surplus = form === 'sigma' ? value * value - rest : size - value;
   if (slope === 0) return surplus >= 0 ? lambda : 0;
@@ -76,29 +74,22 @@ export function* activeSetSteps(
   problem: Problem,
   x: Floats,
   certificate: Certificate,
-  { capacity, maxIterations }: { capacity: number; maxIterations: number },
+  { capacity, maxIterations }: Budget,
 ): Steps<Attempt> {
   const { penalty, goal, exactFit } = certificate;
   const { rows, cols } = problem.A;
   const room = Math.min(capacity, rows + 1, cols);
   const face = new Face(scope, problem, penalty, room);
   const [c, excess] = [0, 1].map(() => scope.allocate(x.kind, cols));
-  const list = scope.allocate('i32', Math.max(room, LEAST_INTAKE));
-  const measure = (): ReturnType<Certificate['measure']> => {
+  const measure = (): Point => {
     face.write(x);
     face.correlate(c);
     return certificate.measure(x, c, face.misfit);
   };
-  /** The largest values first. */
-  const ranked = (values: Floats, count: number): Int32Array => {
-    const indices = listLargest(list.subarray(0, count), values).read();
-    const view = values.view();
-    return indices.sort((i, j) => Math.abs(view[j]) - Math.abs(view[i]));
-  };
 
-  face.adopt(x, ranked(x, room));
+  face.adopt(x, rankLargest(x, room));
   let point = measure();
-  if (face.size === 0 && certificate.error(point) === 0) {
+  if (face.size === 0 && !penalty.free && certificate.error(point) === 0) {
     return { iterations: 0, point, end: 'finished' };
   }
   // A warm start that fits y exactly says nothing about λ.
@@ -111,28 +102,30 @@ export function* activeSetSteps(
     const { lambda } = search;
     const line = iterations > 1 ? face.line(lambda) : undefined;
     const { size } = face.primalAt(lambda);
-    const intake = Math.min(list.length, Math.max(LEAST_INTAKE, face.size >> 1));
+    const intake = Math.max(LEAST_INTAKE, face.size >> 1);
     penalty.shrink(excess, c, lambda);
-    face.mask(excess);
-    const candidates = ranked(excess, intake);
+    face.columns.mask(excess);
+    const candidates = rankLargest(excess, intake);
     if (face.size + candidates.length > capacity && capacity < Math.min(rows + 1, cols)) {
-      return { iterations, point, end: 'crowded' };
+      return { iterations, point, end: 'gave-up' };
     }
-    const admitted = face.admit(candidates, lambda);
+    const admitted = face.admit(candidates, lambda, line !== undefined);
 
     if (line) {
       const root = rootOf(goal, line, lambda, size);
       if (admitted > 0) {
-        // Once the face all but fits y, a lower λ brings in nothing new and only hides violations.
-        search.linger(root, candidates.length < intake && line.rest > 0.01 * point.misfit);
+        // Once the face fills the rows or all but fits y, a lower λ would bring in nothing new. It
+        // would only sink the remaining violations into rounding error.
+        const few = candidates.length < Math.min(intake, (rows - face.size) / 2);
+        search.linger(root, few && line.rest > 0.01 * point.misfit);
       } else if (
         root < lambda &&
         line.rest <= exactFit ** 2 &&
-        line.flippedAt(root) <= 1e-2 * Math.min(certificate.tolerance, 1e-4) * size
+        line.flippedAt(root) <= Math.min(certificate.precision, certificate.tolerance / 4) * size
       ) {
         // r is proportional to λ from here on, so this r also certifies the solution at the root.
         face.solve(root);
-        if (root === 0) face.dropBelow(exactFit / 4);
+        if (root === 0) face.dropBelow(exactFit / Math.sqrt(4 * face.size));
         face.solve(root);
         face.write(x);
         return { iterations, point: face.primalAt(root), end: 'finished' };

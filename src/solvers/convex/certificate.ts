@@ -32,13 +32,20 @@ export interface Point extends Primal {
   level: number;
 }
 
-/** Unweighted entries need c = 0. Below this share of the level, what is left is second order. */
-const FREE_SHARE = 1e-2;
+/** Unweighted entries need c = 0. For `roughBound`, this share of the level is near enough. */
+const ROUGHLY = 1e-2;
+
+/** A correlation below this share of the largest one with y counts as zero. */
+const VANISHING = 1e-12;
 
 export class Certificate {
   /** The best lower bound so far. */
   bound = 0;
-  /** A residual below this is an exact fit, as far as the data's precision can tell. */
+  /** The same, unless some weights are zero. Then it comes sooner, and is only good for steering. */
+  roughBound = 0;
+  /** The relative error that rounding of the data may explain. */
+  readonly precision: number;
+  /** A residual below this is an exact fit. */
   readonly exactFit: number;
   private readonly yNorm: number;
   private largestCorrelation?: number;
@@ -50,7 +57,8 @@ export class Certificate {
     readonly tolerance: number,
   ) {
     this.yNorm = norm(problem.y);
-    this.exactFit = (problem.y.kind === 'f32' ? 1e-6 : 1e-10) * this.yNorm;
+    this.precision = problem.y.kind === 'f32' ? 1e-6 : 1e-10;
+    this.exactFit = this.precision * this.yNorm;
   }
 
   /** The largest correlation of a column with y. */
@@ -63,35 +71,38 @@ export class Certificate {
     }));
   }
 
-  /** Whether a correlation is no more than rounding error. */
-  private negligible(correlation: number): boolean {
-    return correlation <= 8 * epsilonOf(this.problem.y) * this.scale;
-  }
-
-  /** Takes the figures of x, whose residual has the correlations c, and raises the bound by them. */
-  measure(x: Floats, c: Floats, misfit: number): Point {
+  /**
+   * Takes the figures of x, whose residual has the correlations c, and raises the bound by them.
+   * If that residual is not of y itself, `alignment` is its inner product with y.
+   */
+  measure(x: Floats, c: Floats, misfit: number, alignment?: number): Point {
     const { penalty, goal } = this;
     const point = { size: penalty.of(x), misfit, overlap: dot(x, c), level: penalty.dualNorm(c) };
-    let [free, doubt] = [0, 0];
-    if (penalty.free) {
-      const mask = penalty.free;
-      free = largestScaled(c, mask, penalty.nonNegative);
-      doubt = withScope((scope) => {
-        const products = scope.allocate(x.kind, x.length);
-        multiply(products, x, c);
-        return 2 * weightedNorm(products, mask);
-      });
-    }
-    if (free === 0 || free <= FREE_SHARE * Math.min(point.level, maxAbs(c)) || this.negligible(free)) {
-      this.bound = Math.max(this.bound, this.boundFrom(point, misfit + point.overlap - doubt));
-    }
-    // Without a limit on x, no scaling makes r feasible; a least-squares fit is its own proof.
+    const { free, doubt } = this.unweightedPart(x, c);
+    const bound = this.boundFrom(point, (alignment ?? misfit + point.overlap) - doubt);
+    const share =
+      free === 0 || free <= VANISHING * this.scale ? 0 : free / Math.min(point.level, maxAbs(c));
+    if (share <= this.tolerance) this.bound = Math.max(this.bound, bound);
+    if (share <= ROUGHLY) this.roughBound = Math.max(this.roughBound, bound);
+
+    // Far inside the ball no multiple of r gives a bound, but a least-squares fit is its own proof.
     if (goal.form === 'radius' && point.size < goal.value / 2) {
       const steepest = penalty.nonNegative ? Math.max(free, point.level) : maxAbs(c);
-      const level = Math.max(steepest, Math.abs(point.overlap) / (norm(x) || 1));
-      if (this.negligible(level)) this.bound = misfit / 2;
+      const slope = Math.max(steepest, Math.abs(point.overlap) / (norm(x) || 1));
+      if (slope <= Math.max(VANISHING, 8 * epsilonOf(x)) * this.scale) this.bound = misfit / 2;
     }
     return point;
+  }
+
+  /** The largest correlation where the weight is zero, and what those may add to a bound. */
+  private unweightedPart(x: Floats, c: Floats): { free: number; doubt: number } {
+    const { free: mask, nonNegative } = this.penalty;
+    if (!mask) return { free: 0, doubt: 0 };
+    return withScope((scope) => {
+      const products = scope.allocate(x.kind, x.length);
+      multiply(products, x, c);
+      return { free: largestScaled(c, mask, nonNegative), doubt: 2 * weightedNorm(products, mask) };
+    });
   }
 
   /** The dual objective at the best feasible multiple of r; `alignment` is yᵀr. */
@@ -127,7 +138,7 @@ export class Certificate {
       return Math.max(outside, residual <= exactFit ? 0 : relative(this.gap(point), size));
     }
     const gap = relative(this.gap(point), this.objective(point));
-    if (goal.form === 'lambda') return gap;
+    if (goal.form === 'lambda') return point.size === 0 && residual <= exactFit ? 0 : gap;
     return Math.max(gap, relative(residual - goal.value - exactFit, goal.value || yNorm));
   }
 

@@ -27,18 +27,20 @@ interface Entry {
 }
 
 /** An entry must gain more than rounding could explain, or twin columns would swap for ever. */
-const SLACK = { relative: 1e-10, absolute: 2 ** -50 };
+const SLACK = { relative: 1e-10, absolute: 2 ** -46 };
+
+/** An entry that adds less than this share of ‖y‖ is rounding error. It is below that slack. */
+const NEGLIGIBLE = 2 ** -48;
 
 export class Face {
   private entries: Entry[] = [];
-  private readonly columns: StoredColumns;
+  readonly columns: StoredColumns;
   private readonly factor: SupportFactor;
   private readonly y: Doubles;
   private readonly yNorm: number;
   private readonly residual: Doubles;
   private readonly column: Doubles;
   private readonly work: Doubles;
-  private readonly narrowResidual: Floats;
 
   constructor(
     scope: Scope,
@@ -51,7 +53,6 @@ export class Face {
     [this.y, this.residual, this.column] = [0, 1, 2].map(() => scope.copy('f64', y));
     this.yNorm = norm(this.y);
     this.work = scope.allocate('f64', capacity);
-    this.narrowResidual = scope.allocate(y.kind, A.rows);
   }
 
   get size(): number {
@@ -76,8 +77,8 @@ export class Face {
   }
 
   private updateResidual(): void {
-    this.columns.apply(this.residual, this.load(({ value }) => value));
-    combine(this.residual, 1, this.y, -1, this.residual);
+    const values = this.load(({ value }) => value);
+    this.columns.residual(this.residual, this.y, values);
   }
 
   /** Appends the column that was read last. Returns false if it depends on the others. */
@@ -108,28 +109,23 @@ export class Face {
   }
 
   write(x: Floats): void {
-    this.columns.expand(x, this.load(({ value }) => value));
+    this.columns.expand(
+      x,
+      this.load(({ value }) => value),
+    );
   }
 
-  /** c = Aᵀr. On the support it is computed in Float64. */
+  /** c = Aᵀr */
   correlate(c: Floats): void {
-    this.columns.A.adjoint(c, this.narrowResidual.set(this.residual));
-    this.columns.adjoint(this.work, this.residual);
-    const [all, exact] = [c.view(), this.work.view()];
-    this.entries.forEach(({ index }, position) => (all[index] = exact[position]));
-  }
-
-  /** Sets the values on the support to zero. */
-  mask(values: Floats): void {
-    const view = values.view();
-    for (const { index } of this.entries) view[index] = 0;
+    this.columns.correlateClosely(c, this.residual);
   }
 
   /**
-   * Adds the candidates that would lower the objective at λ, and returns how many. It ends at one
-   * that depends on the others: `solve` then slides along the null direction until one leaves.
+   * Adds the candidates that would lower the objective at λ, and returns how many. One that depends
+   * on the others is sure to help only if it comes alone, to a face that is `solved`: `solve` then
+   * slides along the null direction until another leaves.
    */
-  admit(candidates: Iterable<number>, lambda: number): number {
+  admit(candidates: Iterable<number>, lambda: number, solved: boolean): number {
     const before = this.size;
     for (const index of candidates) {
       if (this.size === this.columns.capacity) break;
@@ -138,7 +134,10 @@ export class Face {
       const sign = this.penalty.nonNegative ? 1 : Math.sign(correlation);
       const price = lambda * this.penalty.weights.view()[index] * (1 + SLACK.relative);
       const rounding = SLACK.absolute * norm(this.column) * this.yNorm;
-      if (sign * correlation > price + rounding && !this.push(index, sign, 0)) break;
+      if (sign * correlation <= price + rounding || this.push(index, sign, 0)) continue;
+      if (solved && this.size === before + 1) break;
+      this.dropWhere((entry) => entry.index === index);
+      if (this.size >= this.y.length) break;
     }
     return this.size - before;
   }
@@ -147,7 +146,9 @@ export class Face {
   solve(lambda: number): void {
     this.columns.adjoint(this.work, this.residual);
     const correlations = this.work.view();
-    let gradient = this.entries.map(({ sign, weight }, i) => correlations[i] - lambda * sign * weight);
+    let gradient = this.entries.map(
+      ({ sign, weight }, i) => correlations[i] - lambda * sign * weight,
+    );
     while (this.size > 0) {
       this.work.set(gradient);
       this.factor.solve(this.work);
@@ -161,13 +162,12 @@ export class Face {
       if (!(step < 1)) break;
       gradient = gradient.filter((_, i) => reaches[i] > step).map((slope) => (1 - step) * slope);
     }
-    this.updateResidual();
+    this.dropBelow(NEGLIGIBLE * this.yNorm);
   }
 
-  /** Drops entries that together add less than `limit` to A·x. */
+  /** Drops each entry that adds no more than `limit` to A·x. */
   dropBelow(limit: number): void {
-    const share = limit / Math.sqrt(this.size);
-    this.dropWhere(({ value, columnNorm }) => Math.abs(value) * columnNorm <= share);
+    this.dropWhere(({ value, columnNorm }) => Math.abs(value) * columnNorm <= limit);
     this.updateResidual();
   }
 

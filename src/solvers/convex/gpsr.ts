@@ -6,9 +6,9 @@ import type { Floats } from '../../wasm/array.js';
 import { clamp, combine, dot } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import { residualOf, type Problem } from '../problem.js';
-import type { Attempt } from './active-set.js';
+import type { Attempt, Budget } from './attempt.js';
 import type { Certificate, Point } from './certificate.js';
-import { continued } from './gradient.js';
+import { continued } from './continuation.js';
 
 /** The residual is updated step by step, and computed afresh this often. */
 const REFRESH = 32;
@@ -19,11 +19,13 @@ export function* gpsrSteps(
   problem: Problem,
   x: Floats,
   certificate: Certificate,
-  maxIterations: number,
+  { maxIterations }: Budget,
 ): Steps<Attempt> {
   const { A } = problem;
   const { penalty, goal } = certificate;
-  const [c, direction, part, move, slopes] = [0, 1, 2, 3, 4].map(() => scope.allocate(x.kind, A.cols));
+  const [c, direction, part, move, slopes] = [0, 1, 2, 3, 4].map(() =>
+    scope.allocate(x.kind, A.cols),
+  );
   const [r, image] = [0, 1].map(() => scope.allocate(x.kind, A.rows));
   const measure = (afresh: boolean): Point => {
     if (afresh) residualOf(r, problem, x);

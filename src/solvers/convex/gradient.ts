@@ -1,30 +1,57 @@
-// Accelerated proximal gradient steps, for supports too large to factor. A step costs one product
-// each way, and memory is a few vectors. `lambda` is reached by continuation and `radius` by
-// projection. `sigma` is SPGL1's root finding (van den Berg and Friedlander, 2008): the radius
-// follows Newton's method on the Pareto curve, in its inexact form, which is the dual bound.
+// Gradient steps, for supports too large to store. A step costs one product each way, and memory is
+// a few vectors. `lambda` is reached by continuation and `radius` by projection. `sigma` is SPGL1's
+// root finding (van den Berg and Friedlander, 2008): the radius follows Newton's method on the
+// Pareto curve, in its inexact form, which is the dual bound.
 import type { Steps } from '../../core/iteration.js';
 import { norm } from '../../linalg/vector.js';
 import type { Floats } from '../../wasm/array.js';
 import { combine, dot } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import { epsilonOf, residualOf, type Problem } from '../problem.js';
-import type { Attempt } from './active-set.js';
+import type { Problem } from '../problem.js';
+import type { Attempt, Budget } from './attempt.js';
 import type { Certificate, Point } from './certificate.js';
+import { continued } from './continuation.js';
+import { Descent } from './descent.js';
 
-/** x, its residual r and c = Aᵀr. All three are affine in x, so they extrapolate together. */
-interface Iterate {
-  x: Floats;
-  r: Floats;
-  c: Floats;
-}
+/** Root finding hands over to multipliers at this share of ‖y‖, if sigma is well below it. */
+const SMALL_RESIDUAL = 0.05;
 
-const E = process.env;
-/** The curvature that sets the step length is lowered by this each step, and raised when too low. */
-const RELAX = +(E.RELAX ?? 0.9);
+/** Steps before the first update of the multiplier, and how many more each later one gets. */
+const INTERVAL = { first: 10, growth: 3 };
 
-/** The next λ on the way down to `target`. It falls once the present one is roughly solved. */
-export function continued(lambda: number, target: number, level: number): number {
-  return level > +(E.C1 ?? 1.3) * lambda ? lambda : Math.max(target, +(E.C2 ?? 0.4) * Math.min(lambda, level));
+/** Takes one step towards the goal, from x with these figures, and returns the new figures. */
+type Stepper = (point: Point) => Point;
+
+/**
+ * The method of multipliers for ‖y − A·x‖ ≤ sigma: the penalised problem at a fixed λ, for a y that
+ * is shifted until the constraint holds. The residual that gives the bound then stays large, where
+ * a vanishing one would drown in rounding.
+ */
+function multiplierStepper(
+  scope: Scope,
+  { y }: Problem,
+  descent: Descent,
+  certificate: Certificate,
+  lambda: number,
+): Stepper {
+  const [multiplier, shift, residual] = [0, 1, 2].map(() => scope.zeros(y.kind, y.length));
+  let [interval, steps] = [INTERVAL.first, 0];
+  return () => {
+    if (++steps >= interval) {
+      [interval, steps] = [interval + INTERVAL.growth, 0];
+      // Of multiplier + residual, the constraint allows a length sigma; the rest is the new multiplier.
+      combine(shift, 1, multiplier, 1, residual);
+      const allowed = Math.min(1, certificate.goal.value / norm(shift) || 0);
+      combine(multiplier, 1 - allowed, shift, 0, shift);
+      combine(shift, 1, multiplier, -allowed, shift);
+      combine(residual, 1, y, 1, shift);
+      descent.retarget(residual);
+    }
+    descent.stepWithLambda(lambda);
+    const { x, r, c } = descent.current;
+    combine(residual, 1, r, -1, shift);
+    return { ...certificate.measure(x, c, dot(r, r), dot(y, r)), misfit: dot(residual, residual) };
+  };
 }
 
 /** Solves from the estimate in x. */
@@ -33,69 +60,41 @@ export function* gradientSteps(
   problem: Problem,
   x: Floats,
   certificate: Certificate,
-  maxIterations: number,
+  { maxIterations }: Budget,
 ): Steps<Attempt> {
-  const { A, y } = problem;
-  const { penalty, goal, tolerance } = certificate;
-  const wide = (): Floats => scope.copy(x.kind, x);
-  const iterate = (): Iterate => ({ x: wide(), r: scope.zeros(x.kind, A.rows), c: wide() });
-  let [current, next] = [iterate(), iterate()];
-  const ahead = iterate();
-  const measure = ({ x, r, c }: Iterate): Point => {
-    A.adjoint(c, r);
+  const { goal, tolerance } = certificate;
+  const descent = new Descent(scope, problem, certificate.penalty, x);
+  const measure = (): Point => {
+    const { x, r, c } = descent.current;
     return certificate.measure(x, c, dot(r, r));
   };
-  const move = wide();
-  const image = scope.allocate(x.kind, A.rows);
-  const noise = 4 * epsilonOf(x) * norm(y);
+  const small = SMALL_RESIDUAL * norm(problem.y);
+  let lambda = Infinity;
+  let step: Stepper = ({ level, misfit }) => {
+    if (goal.form === 'lambda') {
+      descent.stepWithLambda((lambda = continued(lambda, goal.value, level)));
+    } else if (goal.form === 'radius') {
+      descent.stepWithinRadius(goal.value);
+    } else {
+      descent.stepWithinRadius(certificate.roughBound * (1 + tolerance / 2));
+      if (goal.value < small / 4 && misfit < small ** 2 && descent.lambda > 0) {
+        step = multiplierStepper(scope, problem, descent, certificate, descent.lambda);
+      }
+    }
+    return measure();
+  };
 
-  residualOf(current.r, problem, current.x);
-  let point = measure(current);
-  // |Aᵀr|²/|r|² is a curvature that A really has. The first steps correct it.
-  let curvature = dot(current.c, current.c) / point.misfit || 1;
-  let [lambda, radius, threshold] = [Infinity, goal.form === 'radius' ? goal.value : 0, 0];
-  let momentum = 1;
-  let weight = 0;
+  let point = measure();
   let iterations = 0;
-  let stop = false;
-
-  for (; !stop && !certificate.holds(point) && iterations < maxIterations; iterations++) {
-    if (goal.form === 'lambda') lambda = continued(lambda, goal.value, point.level);
-    if (goal.form === 'sigma') {
-      const sub = radius * point.level - point.overlap;
-      const gain = point.misfit - goal.value * Math.sqrt(point.misfit);
-      if (!E.ETA || sub <= +E.ETA * gain) radius = certificate.bound * (1 + 0.9 * tolerance);
-    }
-
-    // `next` still holds the iterate before the current one.
-    for (const part of ['x', 'r', 'c'] as const) {
-      combine(ahead[part], 1 + weight, current[part], -weight, next[part]);
-    }
-    curvature *= RELAX;
-    for (;;) {
-      combine(next.x, 1, ahead.x, 1 / curvature, ahead.c);
-      threshold =
-        goal.form === 'lambda' ? lambda / curvature : penalty.thresholdFor(next.x, radius, threshold);
-      penalty.shrink(next.x, next.x, threshold);
-      residualOf(next.r, problem, next.x);
-      combine(move, 1, next.x, -1, ahead.x);
-      combine(image, 1, next.r, -1, ahead.r);
-      const [length, change] = [norm(move), norm(image) - noise];
-      if (length === 0 && change <= 0) curvature /= RELAX;
-      if (!(length > 0 && change > Math.sqrt(curvature) * length)) break;
-      curvature = Math.max(1.5 * curvature, (change / length) ** 2);
-    }
-    // Momentum that has turned uphill is dropped (O'Donoghue and Candès, 2015).
-    combine(ahead.x, 1, next.x, -1, current.x);
-    if (dot(move, ahead.x) < 0) momentum = 1;
-    const following = (1 + Math.sqrt(1 + 4 * momentum ** 2)) / 2;
-    [weight, momentum] = [(momentum - 1) / following, following];
-
-    [current, next] = [next, current];
-    point = measure(current);
+  for (
+    let stop = false;
+    !stop && !certificate.holds(point) && iterations < maxIterations;
+    iterations++
+  ) {
+    point = step(point);
     const residual = Math.sqrt(point.misfit);
     stop = yield { stage: 'gradient', fraction: certificate.progress(point), residual };
   }
-  x.set(current.x);
+  x.set(descent.current.x);
   return { iterations, point, end: certificate.holds(point) ? 'finished' : 'stopped' };
 }

@@ -1,13 +1,15 @@
 // Chooses the method for an ℓ1 problem.
 import type { Steps } from '../../core/iteration.js';
 import type { Floats } from '../../wasm/array.js';
-import { countAbove } from '../../wasm/kernels.js';
+import { countAbove, dot } from '../../wasm/kernels.js';
 import { stepsWithScope, type Scope } from '../../wasm/scope.js';
 import { STORED_VALUES } from '../columns.js';
 import type { Problem } from '../problem.js';
 import type { Outcome } from '../solve.js';
-import { activeSetSteps, type Attempt } from './active-set.js';
+import { activeSetSteps } from './active-set.js';
+import type { Attempt, Budget } from './attempt.js';
 import { Certificate, type Goal } from './certificate.js';
+import { coordinateSteps } from './coordinate-descent.js';
 import { gpsrSteps } from './gpsr.js';
 import { gradientSteps } from './gradient.js';
 import { Penalty } from './penalty.js';
@@ -30,9 +32,29 @@ export interface L1Details {
   dualityGap: number;
 }
 
-/** The most non-zeros for which the active set is the quicker method, or fits in memory. */
-function activeCapacity({ A }: Problem): number {
-  return Math.floor(Math.min(2049, (A.entries ? 2 ** 25 : 2 * STORED_VALUES) / A.rows));
+type Method = (
+  scope: Scope,
+  problem: Problem,
+  x: Floats,
+  certificate: Certificate,
+  budget: Budget,
+) => Steps<Attempt>;
+
+/** Past this many columns, gradient steps are quicker than keeping up a factor. */
+const MOST_FACTORED = 2049;
+
+/** The methods to try in turn, each with the most columns that it may store. */
+function planFor({ A }: Problem, { form }: Goal, method: L1Settings['method']): [Method, number][] {
+  if (method === 'gpsr' && form === 'lambda') return [[gpsrSteps, Infinity]];
+  const gradient: [Method, number] = [gradientSteps, Infinity];
+  if (method !== 'auto') return [gradient];
+  const stored = Math.floor((A.entries ? 2 ** 25 : 2 * STORED_VALUES) / A.rows);
+  const exact: [Method, number] = [activeSetSteps, Math.min(MOST_FACTORED, stored)];
+  // Factoring this many columns costs no more than four passes over A. With few rows more of them
+  // pay, since a support that fills the rows is slow for coordinate descent.
+  const cheap = Math.ceil(Math.max(Math.sqrt(8 * A.cols), 2e5 / A.rows));
+  if (form !== 'lambda' || cheap >= exact[1]) return [exact, gradient];
+  return [[activeSetSteps, cheap], [coordinateSteps, stored], exact, gradient];
 }
 
 /** Solves an ℓ1 problem from the estimate in x. */
@@ -40,26 +62,32 @@ export function* l1Steps(
   scope: Scope,
   problem: Problem,
   x: Floats,
-  { goal, weights, nonNegative, method = 'auto', tolerance = 1e-4, maxIterations = 10_000 }: L1Settings,
+  {
+    goal,
+    weights,
+    nonNegative,
+    method = 'auto',
+    tolerance = 1e-4,
+    maxIterations = 10_000,
+  }: L1Settings,
 ): Steps<Outcome & L1Details> {
   const penalty = new Penalty(scope, x.kind, x.length, nonNegative, weights);
-  const unlimited = goal.form === 'lambda' && goal.value === 0;
-  const posed: Goal = unlimited ? { form: 'radius', value: Infinity } : goal;
+  // Without a penalty this is least squares, which only the form with a radius can certify.
+  const posed: Goal =
+    goal.form === 'lambda' && goal.value === 0 ? { form: 'radius', value: Infinity } : goal;
   const certificate = new Certificate(problem, penalty, posed, tolerance);
   penalty.shrink(x, x, 0);
+  // If zero solves the problem plainly, a warm start could only lead away from it.
+  if (certificate.holds({ size: 0, misfit: dot(problem.y, problem.y), overlap: 0 })) x.fill(0);
 
-  const capacity = activeCapacity(problem);
-  let attempt: Attempt | undefined;
-  if (method === 'auto' && Math.min(countAbove(x, 0), problem.A.rows) < capacity) {
-    attempt = yield* stepsWithScope((own) =>
-      activeSetSteps(own, problem, x, certificate, { capacity, maxIterations }),
-    );
-  }
-  let iterations = attempt?.iterations ?? 0;
-  if (!attempt || attempt.end === 'crowded') {
-    const steps = method === 'gpsr' && !unlimited ? gpsrSteps : gradientSteps;
-    attempt = yield* steps(scope, problem, x, certificate, maxIterations - iterations);
+  let attempt!: Attempt;
+  let iterations = 0;
+  for (const [steps, capacity] of planFor(problem, posed, method)) {
+    if (Math.min(countAbove(x, 0), problem.A.rows) >= capacity) continue;
+    const budget = { capacity, maxIterations: maxIterations - iterations };
+    attempt = yield* stepsWithScope((own) => steps(own, problem, x, certificate, budget));
     iterations += attempt.iterations;
+    if (attempt.end !== 'gave-up') break;
   }
   return {
     iterations,

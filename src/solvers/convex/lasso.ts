@@ -14,7 +14,7 @@ export interface LassoOptions extends L1Options {
   /** Minimise ‖A·x − y‖²/2 with ‖x‖₁ ≤ radius. */
   radius?: number;
   /**
-   * 'auto' solves exactly on a working set, and takes 'gradient' steps if that grows too large.
+   * 'auto' solves on a working set, and takes 'gradient' steps if that grows too large.
    * 'gpsr' is gradient projection, and needs `lambda`.
    */
   method?: 'auto' | 'gradient' | 'gpsr';
@@ -22,14 +22,24 @@ export interface LassoOptions extends L1Options {
 
 function goalOf({ lambda, radius, method }: LassoOptions): Goal {
   if ((lambda === undefined) === (radius === undefined)) {
-    throw new ArgumentTypeError('options', 'lambda or radius', lambda === undefined ? 'neither' : 'both');
+    throw new ArgumentTypeError(
+      'options',
+      'lambda or radius',
+      lambda === undefined ? 'neither' : 'both',
+    );
   }
-  if (radius === undefined) return { form: 'lambda', value: checkNumber('lambda', lambda, { min: 0 }) };
-  if (method === 'gpsr') throw new ArgumentTypeError('options', 'lambda for the method "gpsr"', 'radius');
+  if (radius === undefined)
+    return { form: 'lambda', value: checkNumber('lambda', lambda, { min: 0 }) };
+  if (method === 'gpsr')
+    throw new ArgumentTypeError('options', 'lambda for the method "gpsr"', 'radius');
   return { form: 'radius', value: checkNumber('radius', radius, { min: 0 }) };
 }
 
-const LASSO = /* @__PURE__ */ l1Solver<LassoOptions>(['lambda', 'radius'], ['auto', 'gradient', 'gpsr'], goalOf);
+const LASSO = /* @__PURE__ */ l1Solver<LassoOptions>(
+  ['lambda', 'radius'],
+  ['auto', 'gradient', 'gpsr'],
+  goalOf,
+);
 
 /**
  * Least squares with an ℓ1 penalty (`lambda`) or an ℓ1 constraint (`radius`). There is no intercept,

@@ -58,7 +58,9 @@ function start(
   if (maxIterations !== undefined) checkInteger('maxIterations', maxIterations, { min: 1 });
   if (initial !== undefined) x.set(inputLikeX(scope, problem, 'initial', initial));
   const weights =
-    options.weights === undefined ? undefined : inputWeights(scope, x.kind, options.weights, x.length);
+    options.weights === undefined
+      ? undefined
+      : inputWeights(scope, x.kind, options.weights, x.length);
   const penaltyUnit = xUnit * (weights ? normalise(weights) : 1);
   const scaled = {
     lambda: Math.min(LARGEST_LAMBDA, (value / yUnit) * (penaltyUnit / yUnit)),

@@ -23,7 +23,11 @@ export class Penalty {
     const values = weights.read();
     const reciprocals = values.map((weight) => (weight > 0 ? Math.min(1 / weight, 1e30) : 0));
     this.reciprocals = scope.copy(precision, reciprocals);
-    if (values.includes(0)) this.free = scope.copy(precision, values.map((weight) => Number(weight === 0)));
+    if (values.includes(0))
+      this.free = scope.copy(
+        precision,
+        values.map((weight) => Number(weight === 0)),
+      );
   }
 
   of(x: Floats): number {

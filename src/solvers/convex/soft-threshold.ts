@@ -15,7 +15,10 @@ export function softThreshold<Input extends Numbers>(
 ): FloatsFor<Input> {
   const { weights, nonNegative = false } = checkOptions(options, ['weights', 'nonNegative']);
   const precision = precisionOf(checkNumbers('x', x));
-  checkNumber('threshold', threshold, { min: 0, max: precision === 'f32' ? FLOAT32_MAX : undefined });
+  checkNumber('threshold', threshold, {
+    min: 0,
+    max: precision === 'f32' ? FLOAT32_MAX : undefined,
+  });
   checkBoolean('nonNegative', nonNegative);
   return withScope((scope) => {
     const values = scope.input('x', precision, x);

@@ -2,7 +2,7 @@
 import type { Floats } from '../../wasm/array.js';
 import { dot } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import { listLargest } from '../largest.js';
+import { findLargest } from '../largest.js';
 
 export interface SparsityModel {
   /** Supports grow in steps of this many entries. */
@@ -11,12 +11,8 @@ export interface SparsityModel {
   select: (x: Floats, size: number) => Int32Array;
 }
 
-function largest(x: Floats, size: number): Int32Array {
-  return withScope((scope) => listLargest(scope.allocate('i32', size), x).read());
-}
-
 /** Any entries. */
-export const PLAIN_MODEL: SparsityModel = { grain: 1, select: largest };
+export const PLAIN_MODEL: SparsityModel = { grain: 1, select: findLargest };
 
 /** Whole runs of `blockSize` entries, which must divide the length of x. */
 export function blockModel(blockSize: number): SparsityModel {
@@ -27,7 +23,7 @@ export function blockModel(blockSize: number): SparsityModel {
         const energies = Float64Array.from({ length: x.length / blockSize }, (_, block) =>
           dot(x.part(block, blockSize), x.part(block, blockSize)),
         );
-        const blocks = largest(scope.copy('f64', energies), Math.floor(size / blockSize));
+        const blocks = findLargest(scope.copy('f64', energies), Math.floor(size / blockSize));
         return Int32Array.from(
           { length: blocks.length * blockSize },
           (_, i) => blocks[Math.floor(i / blockSize)] * blockSize + (i % blockSize),

@@ -32,14 +32,12 @@ export class AtomSearch {
   private readonly scales: Floats;
   private readonly open: Floats;
   private readonly correlations: Floats;
-  private readonly narrowResidual: Floats;
   private readonly screen?: Screen;
 
   constructor(scope: Scope, { A, y }: Problem, searches: number) {
     this.scales = columnScales(scope, A, y.kind);
     this.open = scope.allocate(y.kind, A.cols);
     this.correlations = scope.allocate(y.kind, A.cols);
-    this.narrowResidual = scope.allocate(y.kind, A.rows);
     if (A.entries && A.entries.length >= SCREEN.entries && searches >= SCREEN.atoms) {
       this.screen = createScreen(scope, { ...A, data: A.entries }, this.scales);
     }
@@ -73,7 +71,7 @@ export class AtomSearch {
 
   private amongAll(column: Doubles, columns: Columns, residual: Doubles): number {
     const { correlations, open } = this;
-    columns.A.adjoint(correlations, this.narrowResidual.set(residual));
+    columns.correlate(correlations, residual);
     let best = indexOfLargest(correlations, open);
     // Reading a column corrects an estimate of its norm, after which another may be ahead.
     for (let previous = -1; best >= 0 && best !== previous;) {
@@ -118,8 +116,7 @@ export function* ompSteps(
   const goal = Math.max(settings.sigma ?? 0, 8 * epsilonOf(x) * size);
   const advance = (): number => {
     combine(values.subarray(0, columns.size), 1, values, 1, step);
-    columns.apply(residual, values);
-    combine(residual, 1, y, -1, residual);
+    columns.residual(residual, y, values);
     return norm(residual);
   };
 

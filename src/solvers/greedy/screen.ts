@@ -40,9 +40,11 @@ export function createScreen(scope: Scope, A: Matrix<Floats>, scales: Floats): S
   const moved = 0.51 * Math.sqrt(A.rows);
   const error = moved * (2 * NORM + moved);
 
+  let backwards = false;
   return (residual) => {
+    backwards = !backwards;
     narrowVector(residual, NORM / norm(residual), rounded);
-    narrowCorrelations(padded, matrix, rounded, rows);
+    narrowCorrelations(padded, matrix, rounded, rows, backwards);
     const count = listBetween(candidates, scores, A.cols, maxAbs(scores) - 2 * error, Infinity);
     return count < candidates.length ? candidates.subarray(0, count).read() : undefined;
   };

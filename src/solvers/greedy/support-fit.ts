@@ -7,10 +7,9 @@ import { columnsOf, type Columns, type Doubles } from '../columns.js';
 import { epsilonOf, type Problem } from '../problem.js';
 import { columnScales } from './column-scales.js';
 
-/** What a rough fit leaves of the gradient, and the most steps that it takes. */
-const ROUGH = { tolerance: 1e-2, maxIterations: 25 };
-const FINE_TOLERANCE = 1e-4;
-const FINE_ROUNDS = 8;
+/** Each round of a fit leaves this share of the gradient, and starts from a fresh residual. */
+const ROUGH = { tolerance: 1e-2, maxIterations: 25, rounds: 1 };
+const FINE = { tolerance: 1e-4, maxIterations: 500, rounds: 8 };
 
 /** Least squares on supports that change wholesale, by conjugate gradients on unit columns. */
 export class SupportFit {
@@ -20,7 +19,6 @@ export class SupportFit {
   private readonly columns: Columns;
   private readonly y: Doubles;
   private readonly residual: Doubles;
-  private readonly narrowResidual: Floats;
 
   constructor(scope: Scope, { A, y }: Problem, capacity: number) {
     this.scales = columnScales(scope, A, y.kind);
@@ -28,12 +26,11 @@ export class SupportFit {
     this.columns = columnsOf(scope, A, y.kind, capacity);
     this.y = scope.copy('f64', y);
     this.residual = scope.copy('f64', y);
-    this.narrowResidual = scope.allocate(y.kind, A.rows);
   }
 
   /** out = the correlations of the unit columns with the last fit's residual. */
   correlate(out: Floats): void {
-    this.columns.A.adjoint(out, this.narrowResidual.set(this.residual));
+    this.columns.correlate(out, this.residual);
     multiply(out, out, this.scales);
   }
 
@@ -55,37 +52,38 @@ export class SupportFit {
     const { columns, residual, y, floor } = this;
     columns.assign(support);
     return withScope((scope) => {
-      const [values, squaredScales, gradient, step] = [0, 1, 2, 3].map(() =>
+      const [values, scales, gradient, step] = [0, 1, 2, 3].map(() =>
         scope.allocate('f64', support.length),
       );
       const image = scope.allocate('f64', y.length);
-      const [start, scales] = [x.view(), this.scales.view()];
+      const [start, allScales] = [x.view(), this.scales.view()];
       values.set(Float64Array.from(support, (j) => start[j]));
-      squaredScales.set(Float64Array.from(support, (j) => scales[j] ** 2));
+      scales.set(Float64Array.from(support, (j) => allScales[j]));
       const gram = (out: Floats, input: Floats): void => {
-        columns.apply(image, input as Doubles);
+        multiply(out, input, scales);
+        columns.apply(image, out as Doubles);
         columns.adjoint(out as Doubles, image);
+        multiply(out, out, scales);
       };
-      const precondition = (out: Floats, input: Floats): void =>
-        multiply(out, input, squaredScales);
-      const limits = fine
-        ? { tolerance: FINE_TOLERANCE, maxIterations: 50 + Math.min(4 * support.length, 500) }
-        : ROUGH;
-      const updateResidual = (): void => {
-        columns.apply(residual, values);
-        combine(residual, 1, y, -1, residual);
-      };
+      // Below this the gradient is rounding error, and following it would blow up a singular fit.
+      const noise = 4 * columns.epsilon * norm(y) * Math.sqrt(support.length / y.length);
+      const { tolerance, maxIterations, rounds } = fine ? FINE : ROUGH;
 
-      updateResidual();
+      columns.residual(residual, y, values);
       let converged = false;
-      for (let round = 0; round < (fine ? FINE_ROUNDS : 1) && !converged; round++) {
+      for (let round = 0; round < rounds && !converged; round++) {
         columns.adjoint(gradient, residual);
-        conjugateGradients(step, gram, gradient, { ...limits, precondition });
+        multiply(gradient, gradient, scales);
+        conjugateGradients(step, gram, gradient, {
+          tolerance: Math.max(tolerance, Math.min(1, noise / norm(gradient) || 1)),
+          maxIterations: Math.min(maxIterations, 50 + 4 * support.length),
+        });
+        multiply(step, step, scales);
         combine(values, 1, values, 1, step);
-        updateResidual();
-        if (!fine) break;
-        columns.apply(image, step);
-        converged = Math.min(norm(image) / 8, norm(residual)) <= floor;
+        image.set(residual);
+        columns.residual(residual, y, values);
+        combine(image, 1, image, -1, residual);
+        converged = norm(residual) <= floor || norm(image) <= Math.max(8 * floor, 1e-12 * norm(y));
       }
       columns.expand(x, values);
       return { residualNorm: norm(residual), converged };
