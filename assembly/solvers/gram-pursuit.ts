@@ -98,7 +98,7 @@ export function gramPursuit<T>(
   const goal = max(sigma * sigma, 64 * epsilon * epsilon * energy);
   let left = energy;
   let size = 0;
-  let stuck = false;
+  let stuck: bool;
   for (;;) {
     let best = 0;
     let correlation: f64 = 0;
