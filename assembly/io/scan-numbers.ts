@@ -10,6 +10,9 @@ const QUOTE = 34;
 const PLUS = 43;
 const MINUS = 45;
 const ZERO = 48;
+const HASH = 35;
+const PERCENT = 37;
+const LOWER_A = 97;
 const LOWER_E = 101;
 
 /** The powers of ten that Float64 holds exactly. */
@@ -28,6 +31,12 @@ function codeAt(at: usize): i32 {
 @inline
 function isDigit(code: i32): bool {
   return <u32>(code - ZERO) < 10;
+}
+
+/** Printable ASCII, but for a quote and the marks of comments. */
+@inline
+function isText(code: i32): bool {
+  return <u32>(code - SPACE) < 95 && code != QUOTE && code != HASH && code != PERCENT;
 }
 
 
@@ -117,7 +126,7 @@ function scanNumber(at: usize, point: i32, to: usize): usize {
 
 /**
  * Reads one line, and returns where the next starts, or 0 if it is not a row of `kinds`: 0 for an
- * empty cell, 1 for a number, 2 for a date or time. Cells without a number become NaN.
+ * empty cell, 1 for a number, 2 for a date or time, 3 for a label. Only numbers are not NaN.
  */
 export function scanRow(
   kinds: Ptr<u8>,
@@ -138,12 +147,21 @@ export function scanRow(
     } else {
       store<f64>(out, NaN);
       if (kind == 2 && !isDigit(codeAt(at))) return 0;
-      while (kind == 2 && codeAt(at) != separator && <u32>(codeAt(at) - SPACE) < 95) at++;
+      if (kind == 3 && <u32>((codeAt(at) | 32) - LOWER_A) >= 26) return 0;
+      let numbered = false;
+      for (; kind != 0 && codeAt(at) != separator && isText(codeAt(at)); at++)
+        if (isDigit(codeAt(at))) numbered = true;
+      // A first label with no digit might be that of a total.
+      if (kind == 3 && col == 0 && !numbered) return 0;
     }
     const stop = at;
     at = skipPadding(at, padding);
     if (codeAt(at) == separator) at++;
     else if (col + 1 < cols && !(separator == SPACE && at > stop)) return 0;
+  }
+  // Remarks with no digits may follow.
+  if (separator != SPACE && codeAt(at - 1) == separator) {
+    while (isText(codeAt(at)) && !isDigit(codeAt(at))) at++;
   }
   while (codeAt(at) == separator || codeAt(at) == RETURN) at++;
   return codeAt(at) == NEWLINE ? <i32>(at + 1) : 0;

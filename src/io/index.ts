@@ -1,13 +1,6 @@
 export type { Bytes } from './bytes.js';
-export type { ElementType } from './elements.js';
-export { decodeMat } from './mat.js';
-export type { NdArray, TypedNumbers } from './nd-array.js';
-export { decodeNpy, encodeNpy, encodeNpyHeader } from './npy.js';
-export { decodeNpz, encodeNpz, type ArchiveOptions } from './npz.js';
-export type { Range } from './pixels.js';
-export { decodePng } from './png.js';
-export { encodePng, type PngOptions } from './png-writer.js';
-export { recognizeFormat, type FileFormat } from './recognize.js';
+export { decodeCameraSpec, encodeCameraSpec } from './camera-file.js';
+export { decodeCapture, encodeCapture, type Capture } from './capture.js';
 export { decodeCsv, encodeCsv } from './csv.js';
 export {
   decodeArray,
@@ -17,14 +10,21 @@ export {
   type ImageOptions,
   type ReadingsOptions,
 } from './decode.js';
+export type { ElementType } from './elements.js';
+export { decodeIdx } from './idx.js';
 export { decodeJpeg } from './jpeg.js';
+export { decodeMat } from './mat.js';
+export { encodeMat } from './mat-writer.js';
 export { decodeMat73 } from './mat73.js';
+export { decodeModel, encodeModel, type Model } from './model.js';
+export type { NdArray, TypedNumbers } from './nd-array.js';
+export { decodeNpy, encodeNpy, encodeNpyHeader } from './npy.js';
+export { decodeNpz, encodeNpz, type ArchiveOptions } from './npz.js';
+export type { Range } from './pixels.js';
+export { decodePng } from './png.js';
+export { encodePng, type PngOptions } from './png-writer.js';
+export { recognizeFormat, type FileFormat } from './recognize.js';
 export type { TextOptions } from './text/read-table.js';
 export { decodeTiff, type TiffOptions } from './tiff.js';
-export { decodeCameraSpec, encodeCameraSpec } from './camera-file.js';
-export { decodeCapture, encodeCapture, type Capture } from './capture.js';
-export { visibleRange } from './visible-range.js';
-export { decodeIdx } from './idx.js';
-export { decodeModel, encodeModel, type Model } from './model.js';
-export { encodeMat } from './mat-writer.js';
 export { encodeTiff, type TiffWriteOptions } from './tiff-writer.js';
+export { visibleRange } from './visible-range.js';

@@ -49,6 +49,7 @@ describe('the same readings come from', () => {
       'pandas with its index': `,0\n${INDEXED}`,
       'dates and times': `Rate,1000\nwhen,value\n${lines((y, i) => `${stamp(i)},${y}`)}`,
       'labels and remarks': `mask,value,remark\n${lines((y, i) => `m${i}.png,${y},${i % 7 ? '' : '"dim, noisy"'}`)}`,
+      'plain remarks': lines((y, i) => `${i},${y},${['ok', 'overload', 'lamp 2'][i % 3]}`),
       'semicolons and decimal commas': `Zeit;Spannung\n${lines((y, i) => `${comma(i / 8)};${comma(y)}`)}`,
       'decimal commas alone': lines(comma),
       'decimal commas and spaces': lines((y, i) => `${comma(i / 8)} ${comma(y)}`),
@@ -196,6 +197,12 @@ describe('a lost reading names its line', () => {
 
   test('unless the expected number shows that none is lost', async () => {
     expect(await read(`${Y.toSpliced(17, 0, '').join('\n')}\nEND`, { expected: 40 })).toEqual(Y);
+  });
+
+  test('unless it is listed as missing', async () => {
+    expect(await read(Y.with(17, '#N/A').join('\n'), { missing: [3, 17] })).toEqual(
+      Y.with(3, NaN).with(17, NaN),
+    );
   });
 
   test('unless it is in another column, or in skipped lines', async () => {

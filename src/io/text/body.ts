@@ -87,7 +87,10 @@ export class Body {
       this.#setApart ||= this.#words === undefined;
     } else if (kind !== 'data') {
       this.#words ??= at;
-    } else if (cells.length < cols || cells.slice(cols).some((cell) => kindOf(cell) === 'value')) {
+    } else if (
+      cells.length < cols ||
+      cells.slice(cols).some((cell) => /\d/.test(cell) && kindOf(cell) === 'value')
+    ) {
       const expected = `${cols} ${cols === 1 ? 'cell' : 'cells'}, like the other rows`;
       throw this.#wrongLine(at, expected, this.rows === 0 ? SKIP_HINT : undefined);
     } else {

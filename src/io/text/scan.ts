@@ -10,7 +10,7 @@ export interface Scanned {
   starts: Int32Array;
 }
 
-const KINDS = { blank: 0, value: 1, stamp: 2 };
+const KINDS = { blank: 0, value: 1, stamp: 2, word: 3 };
 const LONGEST_PIECE = 2 ** 16;
 
 /** Makes a function that reads the plain rows from a place in `text`, if there are any. */
@@ -20,11 +20,10 @@ export function createScanner(
   pattern: Pattern,
   { delimiter, decimal }: Dialect,
 ): (at: number) => Scanned | undefined {
-  if (pattern.includes('word')) return () => undefined;
   const cols = pattern.length;
   const kinds = scope.copy(
     'u8',
-    pattern.map((kind) => KINDS[kind as keyof typeof KINDS]),
+    pattern.map((kind) => KINDS[kind]),
   );
   // A piece ends with a line, and no cell needs more room than this. Longer lines are left alone.
   const room = LONGEST_PIECE + Math.min(32 * cols, 2 ** 28);
