@@ -7,10 +7,11 @@ import type { Numbers, Raster } from '../core/types.js';
 import { bindOperator } from '../operators/bind.js';
 import type { Operator } from '../operators/operator.js';
 import { withScope } from '../wasm/scope.js';
-import { applyDetector, checkDetector, type DetectorOptions } from './detector.js';
+import { blockwise } from './blocks/blockwise.js';
+import { applyDetector, checkDetector, extremesOf, type DetectorOptions } from './detector.js';
 import { FAMILIES } from './families/index.js';
-import type { Patterns } from './patterns.js';
-import { exposuresFor, maskOperator, READOUTS, type Exposure } from './readout.js';
+import type { Exposure, Family, Patterns } from './patterns.js';
+import { exposuresFor, maskOf, maskOperator, READOUTS } from './readout.js';
 import type { CameraOptions, CameraSpec, PatternFamily } from './spec.js';
 
 /** A single-pixel camera: which masks it shows, in which order, and how they are read out. */
@@ -19,7 +20,7 @@ export interface Camera {
   readonly height: number;
   /** The number of patterns. */
   readonly count: number;
-  /** The number of masks shown, and so of readings for each channel: twice `count` when paired. */
+  /** The number of masks shown, and so of readings for each channel: `count` times the masks for a pattern. */
   readonly readingCount: number;
   /** A copy of the camera's definition. `createCamera(camera.spec)` is the same camera. */
   readonly spec: CameraSpec;
@@ -35,6 +36,7 @@ export interface Camera {
 
 /** The side of a camera that only the library sees. */
 export interface Optics {
+  readonly spec: CameraSpec;
   readonly patterns: Patterns;
   readonly exposures: Exposure[];
 }
@@ -48,11 +50,17 @@ export function opticsOf(camera: Camera, name = 'camera'): Optics {
   return optics;
 }
 
+function familyOf(name: PatternFamily, { blockSize }: CameraOptions): Family {
+  return blockSize === undefined ? FAMILIES[name] : blockwise(FAMILIES[name]);
+}
+
 function resolveSpec(options: CameraOptions): CameraSpec {
   const { width, height, masks, readout = 'signed' } = checkObject('options', options);
   const { patterns = masks === undefined ? 'scrambled-hadamard' : 'custom' } = options;
-  const family =
-    FAMILIES[checkChoice('patterns', patterns, Object.keys(FAMILIES) as PatternFamily[])];
+  const family = familyOf(
+    checkChoice('patterns', patterns, Object.keys(FAMILIES) as PatternFamily[]),
+    options,
+  );
   checkOptions(options, [
     'width',
     'height',
@@ -87,6 +95,15 @@ function idealReadings({ width, height, operator }: Camera, image: Raster<Number
   });
 }
 
+/** Photons can be counted only behind masks that never go below 0. */
+export function checkMasksOfLight(camera: Camera): void {
+  const { spec, exposures } = opticsOf(camera);
+  if (exposures[0].bias > 0 || (spec.masks && extremesOf(spec.masks.data)[0] >= 0)) return;
+  const hint =
+    spec.patterns === 'k-space' ? undefined : "Give the camera readout: 'paired' or 'binary'.";
+  throw new ArgumentRangeError('photons', 'masks that never go below 0', 'signed masks', hint);
+}
+
 /** The readings' standard deviation, without the first pattern's: it is often all ones. */
 function spreadOf(readings: Float32Array, { count, readingCount }: Camera): number {
   const channels = readings.length / readingCount;
@@ -108,7 +125,7 @@ function spreadOf(readings: Float32Array, { count, readingCount }: Camera): numb
 export function createCamera(options: CameraOptions): Camera {
   const spec = resolveSpec(options);
   const { width, height, count } = spec;
-  const patterns = FAMILIES[spec.patterns].patterns(spec);
+  const patterns = familyOf(spec.patterns, spec).patterns(spec);
   const exposures = exposuresFor(spec.readout, patterns);
   const readingCount = count * exposures.length;
 
@@ -125,14 +142,12 @@ export function createCamera(options: CameraOptions): Camera {
 
     mask(k) {
       checkInteger('k', k, { min: 0, below: readingCount });
-      const { bias, gain } = exposures[k % exposures.length];
-      const data = patterns.pattern(Math.floor(k / exposures.length));
-      for (let i = 0; i < data.length; i++) data[i] = bias + gain * data[i];
-      return { width, height, data };
+      return { width, height, data: maskOf(patterns, exposures, k) };
     },
 
     measure(image, detector = {}) {
       const faults = checkDetector(detector);
+      if (faults.photons !== undefined) checkMasksOfLight(camera);
       const readings = idealReadings(camera, image);
       applyDetector(readings, faults, () => spreadOf(readings, camera));
       checkFinite("the scene's readings", readings);
@@ -142,6 +157,6 @@ export function createCamera(options: CameraOptions): Camera {
     first: (n) =>
       createCamera({ ...spec, count: checkInteger('count', n, { min: 1, max: count }) }),
   });
-  opticsByCamera.set(camera, { patterns, exposures });
+  opticsByCamera.set(camera, { spec, patterns, exposures });
   return camera;
 }

@@ -7,10 +7,10 @@
 import { Random } from '../core/random.js';
 import { meanOf } from '../core/statistics.js';
 import type { Matrix } from '../core/types.js';
-import { allocateMatrix, rowOf } from '../linalg/block.js';
+import { allocateMatrix, diagonalOf, fillDiagonal, rowOf } from '../linalg/block.js';
 import { factorCholesky, solveFactored } from '../linalg/cholesky.js';
 import { gramOfColumns, gramOfRows } from '../linalg/product.js';
-import { solveLower, solveLowerTransposed } from '../linalg/triangular.js';
+import { solveLower, solveLowerMany, solveLowerTransposed } from '../linalg/triangular.js';
 import { norm, normalise } from '../linalg/vector.js';
 import { bindMatrix } from '../operators/dense.js';
 import type { Floats } from '../wasm/array.js';
@@ -26,6 +26,13 @@ const USUAL_NOISE_SHARE = 1e-3;
 
 /** Bounds on the ridge, against the mean eigenvalue. The least is what Float32 can still factor. */
 const [LEAST_RIDGE, GREATEST_RIDGE] = [2 ** -14, 2 ** -2];
+
+type DenseRequest = Omit<WhiteningRequest, 'light'>;
+
+export interface DenseWhitening extends Whitening {
+  /** A as a matrix, for products with many pictures at once. */
+  entries: () => Matrix<Floats>;
+}
 
 interface System {
   /** The kept masks, centred if asked, over `unit`. */
@@ -54,11 +61,7 @@ function largestEigenvalueOf(gram: Matrix<Floats>): number {
   });
 }
 
-function buildSystem(
-  owner: Scope,
-  masks: Matrix<Floats>,
-  { kept, shifted }: WhiteningRequest,
-): System {
+function buildSystem(owner: Scope, masks: Matrix<Floats>, { kept, shifted }: DenseRequest): System {
   const E = allocateMatrix(owner, 'f32', kept?.length ?? masks.rows, masks.cols);
   for (let row = 0; row < E.rows; row++) rowOf(E, row).set(rowOf(masks, kept?.[row] ?? row));
   const unit = normalise(E.data);
@@ -101,8 +104,8 @@ function factorWithRidge(
 export function whitenDense(
   scope: Scope,
   masks: Matrix<Floats>,
-  request: WhiteningRequest,
-): Whitening {
+  request: DenseRequest,
+): DenseWhitening {
   const system = scope.resident([masks, request.kept ?? 'all', Number(request.shifted)], (owner) =>
     buildSystem(owner, masks, request),
   );
@@ -130,8 +133,22 @@ export function whitenDense(
     solveLowerTransposed(L, scratch);
     E.adjoint(out, scratch);
   }
+  function entriesOfA(owner: Scope): Matrix<Floats> {
+    const A = allocateMatrix(owner, 'f32', L.rows, E.cols);
+    if (wide) A.data.set(system.E.data);
+    else fillDiagonal({ ...A, data: A.data.fill(0) }, () => -ridge);
+    solveLowerMany(L, A);
+    if (!wide) {
+      solveLowerMany(L, A, true);
+      const diagonal = diagonalOf(A);
+      fillDiagonal(A, (i) => 1 + diagonal[i]);
+    }
+    affine(A.data, gain, A.data, 0);
+    return A;
+  }
 
   return {
+    entries: () => scope.resident([L], entriesOfA),
     A: {
       rows: L.rows,
       cols: E.cols,

@@ -1,9 +1,24 @@
-// The faults of a real detector, for simulation.
-import { checkNumber, checkOptions } from '../core/check.js';
-import { ArgumentTypeError } from '../core/errors.js';
+// The faults of a real detector, for simulation: photon noise, then offset and Gaussian noise, then
+// the converter's rounding.
+import { checkFinite, checkNumbers } from '../core/check-arrays.js';
+import { checkInteger, checkNumber, checkOptions } from '../core/check.js';
+import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
 import { checkSeed, Random } from '../core/random.js';
+import { poisson } from './poisson.js';
 
-export interface DetectorOptions {
+/** What both a simulation and a reconstruction may be told of a detector. */
+export interface DetectorFacts {
+  /** The photons that make a reading of 1: those from one white pixel, or 1 if readings are counts. */
+  photons?: number;
+  /** Readings are rounded to 2^bits even levels. */
+  bits?: number;
+  /** The lowest and the highest of those levels. The readings' own extremes if left out. */
+  range?: readonly [number, number];
+}
+
+export const DETECTOR_FACTS = ['photons', 'bits', 'range'] as const;
+
+export interface DetectorOptions extends DetectorFacts {
   /** The standard deviation of Gaussian noise on each reading. */
   noise?: number;
   /** The same as a signal-to-noise ratio in dB, against the spread of the readings. */
@@ -14,8 +29,23 @@ export interface DetectorOptions {
   seed?: number;
 }
 
-/** Keeps the noise apart from masks that were drawn from the same seed. */
-const NOISE_STREAM = 100;
+/** Keep the noise apart from masks that were drawn from the same seed. */
+const [NOISE_STREAM, PHOTON_STREAM] = [100, 101];
+
+/** A reading this little below zero, against the largest, is rounding error. */
+const ROUND_OFF = 1e-5;
+
+export function checkDetectorFacts({ photons, bits, range }: DetectorFacts): DetectorFacts {
+  if (photons !== undefined) checkNumber('photons', photons, { above: 0 });
+  if (bits !== undefined) checkInteger('bits', bits, { min: 1, max: 32 });
+  if (range !== undefined) {
+    if (bits === undefined)
+      throw new ArgumentTypeError('options', 'bits with range', 'range alone');
+    checkFinite('range', checkNumbers('range', range, 2));
+    checkNumber('range[1]', range[1], { above: range[0] });
+  }
+  return { photons, bits, range };
+}
 
 export function checkDetector(options: DetectorOptions): DetectorOptions {
   const {
@@ -23,12 +53,52 @@ export function checkDetector(options: DetectorOptions): DetectorOptions {
     snr,
     offset = 0,
     seed,
-  } = checkOptions(options, ['noise', 'snr', 'offset', 'seed']);
+  } = checkOptions(options, ['noise', 'snr', 'offset', 'seed', ...DETECTOR_FACTS]);
   if (noise !== undefined && snr !== undefined)
     throw new ArgumentTypeError('options', 'noise or snr', 'both');
   if (noise !== undefined) checkNumber('noise', noise, { min: 0 });
   if (snr !== undefined) checkNumber('snr', snr);
-  return { noise, snr, offset: checkNumber('offset', offset), seed: checkSeed(seed) };
+  return {
+    ...checkDetectorFacts(options),
+    noise,
+    snr,
+    offset: checkNumber('offset', offset),
+    seed: checkSeed(seed),
+  };
+}
+
+export function extremesOf(values: ArrayLike<number>): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let i = 0; i < values.length; i++) {
+    low = Math.min(low, values[i]);
+    high = Math.max(high, values[i]);
+  }
+  return [low, high];
+}
+
+/** The distance between a converter's levels. */
+export function stepOf(bits: number, [low, high]: readonly [number, number]): number {
+  return (high - low) / (2 ** bits - 1);
+}
+
+function countPhotons(readings: Float32Array, photons: number, random: Random): void {
+  const [low, high] = extremesOf(readings);
+  if (low < -ROUND_OFF * high)
+    throw new ArgumentRangeError(
+      'image',
+      'no negative light, for photon noise',
+      `a reading of ${low}`,
+    );
+  for (let k = 0; k < readings.length; k++)
+    readings[k] = poisson(Math.max(0, readings[k]) * photons, random) / photons;
+}
+
+function quantise(readings: Float32Array, bits: number, range: readonly [number, number]): void {
+  const [low, high] = range;
+  const step = stepOf(bits, range) || 1;
+  for (let k = 0; k < readings.length; k++)
+    readings[k] =
+      low + step * Math.round((Math.min(high, Math.max(low, readings[k])) - low) / step);
 }
 
 /** Spoils ideal readings in place. `spread` gives the size of the signal that `snr` refers to. */
@@ -37,9 +107,13 @@ export function applyDetector(
   options: DetectorOptions,
   spread: () => number,
 ): void {
-  const { snr, offset = 0, seed } = options;
+  const { snr, offset = 0, seed, photons, bits, range } = options;
   const noise = options.noise ?? (snr === undefined ? 0 : spread() * 10 ** (-snr / 20));
-  if (noise === 0 && offset === 0) return;
-  const random = new Random(checkSeed(seed), NOISE_STREAM);
-  for (let k = 0; k < readings.length; k++) readings[k] += offset + noise * random.normal();
+  if (photons !== undefined)
+    countPhotons(readings, photons, new Random(checkSeed(seed), PHOTON_STREAM));
+  if (noise !== 0 || offset !== 0) {
+    const random = new Random(checkSeed(seed), NOISE_STREAM);
+    for (let k = 0; k < readings.length; k++) readings[k] += offset + noise * random.normal();
+  }
+  if (bits !== undefined) quantise(readings, bits, range ?? extremesOf(readings));
 }

@@ -1,14 +1,16 @@
 /** For patterns that were shown more than once: each of them once, and the means of their values. */
 export function mergeRepeats(patterns: Int32Array): {
   distinct: Int32Array;
-  average?: (values: Float64Array) => Float64Array;
+  average: (values: Float64Array) => Float64Array;
 } {
+  const sorted = patterns.slice().sort();
+  if (sorted.every((pattern, k) => k === 0 || pattern !== sorted[k - 1]))
+    return { distinct: patterns, average: (values) => values };
+
   const places = new Map<number, number>();
   const placeOf = patterns.map(
     (pattern) => places.get(pattern) ?? places.set(pattern, places.size).size - 1,
   );
-  if (places.size === patterns.length) return { distinct: patterns };
-
   const showings = new Int32Array(places.size);
   for (const place of placeOf) showings[place]++;
   return {

@@ -1,16 +1,38 @@
 // What a family of masks supplies. Readouts, noise and offsets are added elsewhere, once for all.
 import type { Binder, BoundOperator } from '../operators/operator.js';
 import type { Scope } from '../wasm/scope.js';
+import type { StoneTables } from './families/stone-tables.js';
 import type { CameraOptions, CameraSpec } from './spec.js';
 
-/** One camera's patterns, as the rows of a matrix S. */
-export interface Patterns {
+/** The rows of a matrix. */
+export interface Rows {
+  /** Products with the matrix. */
+  readonly bind: Binder;
+  /** Row k, as a new array. */
+  pattern(k: number): Float32Array;
+}
+
+/** One showing of a pattern: mask = bias·support + Σ gains[p]·(part p of the pattern). */
+export interface Exposure {
+  bias: number;
+  gains: number[];
+}
+
+/** One camera's patterns, as the rows of a matrix S. A wave has two parts, and takes two rows. */
+export interface Patterns extends Rows {
   /** The magnitude that stands for full light. Left out if the patterns are 0-1 masks already. */
   readonly peak?: number;
-  /** Products with S. */
-  readonly bind: Binder;
-  /** Row k of S, as a new array. */
-  pattern(k: number): Float32Array;
+  /** The showings of each pattern, if the family sets them and not the readout. */
+  readonly exposures?: Exposure[];
+  /** The pixels that each pattern covers, if not all. They repeat after `period` patterns, if at all. */
+  readonly support?: Rows & { readonly period?: number };
+  /**
+   * The widest even step between the exact readings of a scene of whole numbers: 0 if they have
+   * none. Left out if a scene's structure can widen it, so that a step is no sign of rounding.
+   */
+  readonly exactStep?: number;
+  /** STOne's tables, for previews. */
+  readonly stone?: StoneTables;
   whiten(scope: Scope, request: WhiteningRequest): Whitening;
 }
 
@@ -19,6 +41,8 @@ export interface WhiteningRequest {
   kept: Int32Array | undefined;
   /** Whether one unknown number may have been added to all the coefficients. */
   shifted: boolean;
+  /** Each coefficient also holds this many times the light on its pattern's support. */
+  light: number;
   /** The share of the coefficients' variance that is noise, if it is known. */
   noiseShare: number | undefined;
 }

@@ -6,16 +6,17 @@
 // held is the mean reading, which `mean-reading.ts` puts back where that is safe.
 import { NumericalError } from '../core/errors.js';
 import { Random } from '../core/random.js';
-import { varianceOf } from '../core/statistics.js';
+import { meanOf, varianceOf } from '../core/statistics.js';
 import { norm, normalise, rescale, rms, unitFor } from '../linalg/vector.js';
 import type { BoundOperator } from '../operators/operator.js';
 import type { Floats, WasmArray } from '../wasm/array.js';
 import { affine, combine, dot, findNonFinite, maxAbs } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
 import { opticsOf, type Camera } from './camera.js';
+import { knownNoiseOf } from './known-noise.js';
 import { bindMeanReading } from './mean-reading.js';
 import type { Readings } from './readings.js';
-import { coefficientsOf, leavesShift } from './readout.js';
+import { coefficientsOf, leavesShift, lightLeft } from './readout.js';
 
 export interface LinearProblem {
   /** In Float32, with a norm of at most 1. */
@@ -28,6 +29,8 @@ export interface LinearProblem {
   readonly unit: number;
   /** Noise of standard deviation σ on the raw readings is σ·noiseGain on y. */
   readonly noiseGain: number;
+  /** A lower bound on that σ, from the readings alone and what is known of the detector; or 0. */
+  readonly knownNoise: number;
   /** Turns a solution x, one plane for each channel, into the picture, in place. */
   toPicture(x: Floats): void;
 }
@@ -60,9 +63,19 @@ function projectedOut(scope: Scope, A: BoundOperator, direction: Floats): BoundO
   };
 }
 
+/** Raw noise with a mean variance of 1. That of photons is in proportion to the reading. */
+function sampleNoise({ channels: [first], detector }: Readings): Float64Array {
+  const random = new Random(0);
+  const light = detector.photons === undefined ? 0 : meanOf(first);
+  return first.map(
+    (value) => random.sign() * (light > 0 ? Math.sqrt(Math.max(0, value) / light) : 1),
+  );
+}
+
 export function linearProblem(scope: Scope, camera: Camera, readings: Readings): LinearProblem {
   const { patterns, exposures } = opticsOf(camera);
-  const { kept, noise } = readings;
+  const { kept } = readings;
+  const noise = readings.noise ?? (knownNoiseOf(camera, readings) || undefined);
   const channels = readings.channels.length;
   const shifted = leavesShift(exposures);
 
@@ -74,18 +87,18 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
     coefficientsOf(raw.part(channel, camera.readingCount).view(), exposures, kept),
   );
 
-  const random = new Random(0);
-  const unitNoise = coefficientsOf(
-    new Float64Array(camera.readingCount).map(() => random.sign()),
-    exposures,
-    kept,
-  );
+  const unitNoise = coefficientsOf(sampleNoise(readings), exposures, kept);
   const noiseShare =
     noise === undefined
       ? undefined
       : ((noise / rawUnit) ** 2 * varianceOf(unitNoise)) /
         (varianceOf(coefficients[0].subarray(1)) || 1);
-  const whitening = patterns.whiten(scope, { kept, shifted, noiseShare });
+  const whitening = patterns.whiten(scope, {
+    kept,
+    shifted,
+    light: lightLeft(exposures),
+    noiseShare,
+  });
   const { rows, cols } = whitening.A;
 
   const exact = scope.allocate('f64', channels * rows);
@@ -129,6 +142,10 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
     levels,
     unit,
     noiseGain: Math.sqrt(varianceOf(whitening.convert(unitNoise))) / (unit || 1),
+    knownNoise: knownNoiseOf(camera, readings, {
+      level: Math.min(...levels.map(Math.abs)),
+      deviation: unit,
+    }),
     toPicture(x) {
       levels.forEach((fitted, channel) => {
         const plane = x.part(channel, cols);

@@ -1,24 +1,35 @@
 // Checks a user's raw readings against their camera.
 import { checkIndices, checkNumbers, nonFiniteError } from '../core/check-arrays.js';
 import { checkInteger, checkNumber } from '../core/check.js';
-import { ArgumentRangeError } from '../core/errors.js';
+import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import type { Numbers } from '../core/types.js';
-import { opticsOf, type Camera } from './camera.js';
+import { typeName, type Numbers } from '../core/types.js';
+import type { Complex } from '../transforms/plans.js';
+import { checkMasksOfLight, opticsOf, type Camera } from './camera.js';
+import { checkDetectorFacts, DETECTOR_FACTS, type DetectorFacts } from './detector.js';
+
+/** One number for each mask. Those of k-space may also come as `{ re, im }`, one value a sample. */
+export type RawReadings = Numbers | Complex<Numbers>;
 
 /** What a user may know about a capture's readings. */
-export interface ReadingOptions {
+export interface ReadingOptions extends DetectorFacts {
   /** Readings for each mask: 3 for colour. Channels come one after another. 1 if left out. */
   channels?: number;
   /** What the detector reads in the dark. It can change the picture's level, not its detail. */
   offset?: number;
-  /** The indices of readings that were lost. Their values are ignored, and may be NaN. */
+  /** The indices of readings that were lost (of samples, for `{ re, im }`). Their values are ignored, and may be NaN. */
   missing?: Numbers;
   /** The standard deviation of the noise on one raw reading. Estimated if left out. */
   noise?: number;
 }
 
-export const READING_OPTIONS = ['channels', 'offset', 'missing', 'noise'] as const;
+export const READING_OPTIONS = [
+  'channels',
+  'offset',
+  'missing',
+  'noise',
+  ...DETECTOR_FACTS,
+] as const;
 
 export interface Readings {
   /** A copy of each channel's readings, less the offset; 0 where they were lost. */
@@ -26,6 +37,7 @@ export interface Readings {
   /** The patterns whose readings are all there; undefined if none was lost. */
   kept: Int32Array | undefined;
   noise: number | undefined;
+  detector: DetectorFacts;
 }
 
 /** The likely reason for `length` readings where the camera takes another number. */
@@ -43,29 +55,63 @@ function lengthHint({ count, readingCount }: Camera, length: number): string | u
   return undefined;
 }
 
+export function checkReadingCount(camera: Camera, readings: unknown, channels: number): Numbers {
+  checkInteger('channels', channels, { min: 1 });
+  checkLimit('the picture', channels * camera.width * camera.height, LIMITS.values, 'values');
+  const { length } = checkNumbers('readings', readings);
+  const hint = channels === 1 ? lengthHint(camera, length) : undefined;
+  return checkNumbers('readings', readings, channels * camera.readingCount, hint);
+}
+
+export function readingAt(readings: Numbers, index: number): number {
+  if (!Number.isFinite(readings[index])) throw nonFiniteError('readings', readings, index);
+  return readings[index];
+}
+
+/** Complex samples as raw readings: each real part, and then its imaginary part. */
+function checkComplex(
+  camera: Camera,
+  { re, im }: Complex<Numbers>,
+  options: ReadingOptions,
+): Readings {
+  const { patterns } = opticsOf(camera).spec;
+  if (patterns !== 'k-space')
+    throw new ArgumentTypeError(
+      'readings',
+      `an array of numbers for '${patterns}' patterns`,
+      '{ re, im }',
+    );
+  const length = checkInteger('channels', options.channels ?? 1, { min: 1 }) * camera.count;
+  const lost = new Set(checkIndices('missing', options.missing ?? [], length));
+  const readings = new Float64Array(2 * checkNumbers('readings.re', re, length).length);
+  Object.entries({ re, im }).forEach(([name, values], part) => {
+    checkNumbers(`readings.${name}`, values, length).forEach((value, k) => {
+      if (!Number.isFinite(value) && !lost.has(k))
+        throw nonFiniteError(`readings.${name}`, values, k);
+      readings[2 * k + part] = value;
+    });
+  });
+  return checkReadings(camera, readings, { ...options, missing: [...lost].map((k) => 2 * k) });
+}
+
 export function checkReadings(
   camera: Camera,
-  readings: Numbers,
+  raw: RawReadings,
   options: ReadingOptions = {},
 ): Readings {
   const shown = opticsOf(camera).exposures.length;
-  const { width, height, count, readingCount } = camera;
+  if (typeName(raw) === 'Object' && 're' in raw) return checkComplex(camera, raw, options);
+  const { count, readingCount } = camera;
   const { channels = 1, offset = 0, missing = [], noise } = options;
-  checkInteger('channels', channels, { min: 1 });
-  checkLimit('the picture', channels * width * height, LIMITS.values, 'values');
   checkNumber('offset', offset);
   if (noise !== undefined) checkNumber('noise', noise, { min: 0 });
-  const { length } = checkNumbers('readings', readings);
-  checkNumbers(
-    'readings',
-    readings,
-    channels * readingCount,
-    channels === 1 ? lengthHint(camera, length) : undefined,
-  );
+  const detector = checkDetectorFacts(options);
+  if (detector.photons !== undefined) checkMasksOfLight(camera);
+  const readings = checkReadingCount(camera, raw, channels);
 
   // A pattern that lost one reading is dropped whole, and from every channel.
   const lost = new Uint8Array(count);
-  for (const index of checkIndices('missing', missing, length))
+  for (const index of checkIndices('missing', missing, readings.length))
     lost[Math.floor((index % readingCount) / shown)] = 1;
   const kept =
     missing.length === 0 ? undefined : Int32Array.from(lost.keys()).filter((k) => !lost[k]);
@@ -76,11 +122,9 @@ export function checkReadings(
     const plane = new Float64Array(readingCount);
     for (let k = 0; k < readingCount; k++) {
       if (lost[Math.floor(k / shown)]) continue;
-      const index = channel * readingCount + k;
-      if (!Number.isFinite(readings[index])) throw nonFiniteError('readings', readings, index);
-      plane[k] = readings[index] - offset;
+      plane[k] = readingAt(readings, channel * readingCount + k) - offset;
     }
     return plane;
   });
-  return { channels: planes, kept, noise };
+  return { channels: planes, kept, noise, detector };
 }

@@ -1,24 +1,41 @@
 // How patterns become masks, and how their readings become the patterns' coefficients again.
-import { defineOperator, type Operator } from '../operators/operator.js';
+import { meanOf } from '../core/statistics.js';
+import { defineOperator, type BoundMaps, type Operator } from '../operators/operator.js';
 import { affine, combine, gather, scatterAdd, sum } from '../wasm/kernels.js';
-import type { Patterns } from './patterns.js';
+import type { Exposure, Patterns } from './patterns.js';
 import type { CameraSpec, Readout } from './spec.js';
 
 export const READOUTS: readonly Readout[] = ['signed', 'paired', 'binary'];
 
-/** One showing of a pattern: mask = bias + gain·pattern. */
-export interface Exposure {
-  bias: number;
-  gain: number;
+/** The showings of each pattern, in order. */
+export function exposuresFor(readout: Readout, { peak, exposures }: Patterns): Exposure[] {
+  if (exposures) return exposures;
+  const asItIs = { bias: 0, gains: [1] };
+  if (readout === 'signed') return [asItIs];
+  const mask = peak === undefined ? asItIs : { bias: 0.5, gains: [0.5 / peak] };
+  return readout === 'binary' ? [mask] : [mask, { bias: 1 - mask.bias, gains: [-mask.gains[0]] }];
 }
 
-/** The showings of each pattern, in order. */
-export function exposuresFor(readout: Readout, { peak }: Patterns): Exposure[] {
-  const asItIs = { bias: 0, gain: 1 };
-  if (readout === 'signed') return [asItIs];
-  const mask = peak === undefined ? asItIs : { bias: 0.5, gain: 0.5 / peak };
-  return readout === 'binary' ? [mask] : [mask, { bias: 1 - mask.bias, gain: -mask.gain }];
+/** Mask k as it is shown. */
+export function maskOf(patterns: Patterns, exposures: Exposure[], k: number): Float32Array {
+  const { bias, gains } = exposures[k % exposures.length];
+  const pattern = Math.floor(k / exposures.length);
+  const parts = gains.map((_, part) => patterns.pattern(pattern * gains.length + part));
+  const support = bias === 0 ? undefined : patterns.support?.pattern(pattern);
+  const [mask] = parts;
+  for (let i = 0; i < mask.length; i++) {
+    let value = support ? bias * support[i] : bias;
+    for (let part = 0; part < parts.length; part++) value += gains[part] * parts[part][i];
+    // Rounding must not take a mask of light outside 0 to 1.
+    mask[i] = bias === 0 ? value : Math.min(1, Math.max(0, value));
+  }
+  return mask;
 }
+
+const WHOLE_PICTURE: BoundMaps = {
+  apply: (out, x) => void out.fill(sum(x)),
+  adjoint: (out, y) => void out.fill(sum(y)),
+};
 
 /** The operator whose rows are the masks as shown. */
 export function maskOperator(
@@ -26,65 +43,95 @@ export function maskOperator(
   patterns: Patterns,
   exposures: Exposure[],
 ): Operator {
-  const shown = exposures.length;
+  const [shown, parts] = [exposures.length, exposures[0].gains.length];
+  const plain = exposures.every(({ bias, gains }, showing) => bias === 0 && gains[showing] === 1);
   return defineOperator({ rows: count * shown, cols: width * height }, (scope, precision) => {
     const S = patterns.bind(scope, precision);
-    if (shown === 1 && exposures[0].bias === 0 && exposures[0].gain === 1) return S;
-    const places = exposures.map((_, showing) =>
-      scope.resident(['exposure', count, shown, showing], (owner) =>
-        owner.copy(
-          'i32',
-          new Int32Array(count).map((_, k) => k * shown + showing),
+    if (plain) return S;
+    const support = patterns.support?.bind(scope, precision) ?? WHOLE_PICTURE;
+    const [ofShowing, ofPart] = [shown, parts].map((stride) =>
+      Array.from({ length: stride }, (_, first) =>
+        scope.resident(['every', stride, first, count], (owner) =>
+          owner.copy(
+            'i32',
+            new Int32Array(count).map((_, k) => k * stride + first),
+          ),
         ),
       ),
     );
-    const [coefficients, readings] = [0, 1].map(() => scope.allocate(precision, count));
+    const coefficients = scope.allocate(precision, count * parts);
+    const [light, readings, values] = [0, 1, 2].map(() => scope.allocate(precision, count));
+    const lit = scope.allocate(precision, width * height);
     return {
       apply(out, x) {
         S.apply(coefficients, x);
-        const light = sum(x);
+        support.apply(light, x);
         out.fill(0);
-        exposures.forEach(({ bias, gain }, showing) => {
-          affine(readings, gain, coefficients, bias * light);
-          scatterAdd(readings, places[showing], out);
+        exposures.forEach(({ bias, gains }, showing) => {
+          affine(readings, bias, light, 0);
+          gains.forEach((gain, part) => {
+            gather(values, coefficients, ofPart[part]);
+            combine(readings, 1, readings, gain, values);
+          });
+          scatterAdd(readings, ofShowing[showing], out);
         });
       },
       adjoint(out, y) {
-        let light = 0;
-        coefficients.fill(0);
-        exposures.forEach(({ bias, gain }, showing) => {
-          gather(readings, y, places[showing]);
-          light += bias * sum(readings);
-          combine(coefficients, 1, coefficients, gain, readings);
+        for (const total of [coefficients, light]) total.fill(0);
+        exposures.forEach(({ bias, gains }, showing) => {
+          gather(readings, y, ofShowing[showing]);
+          combine(light, 1, light, bias, readings);
+          gains.forEach((gain, part) => {
+            affine(values, gain, readings, 0);
+            scatterAdd(values, ofPart[part], coefficients);
+          });
         });
         S.adjoint(out, coefficients);
-        affine(out, 1, out, light);
+        support.adjoint(lit, light);
+        combine(out, 1, out, 1, lit);
       },
     };
   });
 }
 
-/**
- * Whether `coefficientsOf` leaves one unknown number added to them all: the detector's offset, or
- * the light that the biases let through. An even pair cancels both.
- */
-export function leavesShift(exposures: Exposure[]): boolean {
-  return exposures.length === 1 || exposures[0].bias !== exposures[1].bias;
-}
-
-/** The least-squares coefficient of each `kept` pattern, from one channel's raw readings. */
+/** The least-squares coefficients of each `kept` pattern, from one channel's raw readings. */
 export function coefficientsOf(
   readings: Float64Array,
   exposures: Exposure[],
-  kept: Int32Array | undefined,
+  kept?: Int32Array,
 ): Float64Array {
-  const shown = exposures.length;
-  const energy = exposures.reduce((total, { gain }) => total + gain * gain, 0);
-  const coefficients = new Float64Array(kept?.length ?? readings.length / shown);
-  exposures.forEach(({ gain }, showing) => {
-    for (let i = 0; i < coefficients.length; i++) {
-      coefficients[i] += (gain / energy) * readings[(kept?.[i] ?? i) * shown + showing];
-    }
-  });
+  const [shown, parts] = [exposures.length, exposures[0].gains.length];
+  const count = kept?.length ?? readings.length / shown;
+  const coefficients = new Float64Array(count * parts);
+  for (let part = 0; part < parts; part++) {
+    const energy = exposures.reduce((total, { gains }) => total + gains[part] ** 2, 0);
+    exposures.forEach(({ gains }, showing) => {
+      const weight = gains[part] / energy;
+      for (let i = 0; i < count; i++)
+        coefficients[i * parts + part] += weight * readings[(kept?.[i] ?? i) * shown + showing];
+    });
+  }
   return coefficients;
+}
+
+/** What `coefficientsOf` leaves in a coefficient, for each unit of light on the pattern's support. */
+export function lightLeft(exposures: Exposure[]): number {
+  return meanOf(
+    coefficientsOf(
+      Float64Array.from(exposures, ({ bias }) => bias),
+      exposures,
+    ),
+  );
+}
+
+/** Whether a pattern's masks add up to an even light, so that their readings cancel an offset. */
+export function isBalanced(exposures: Exposure[]): boolean {
+  return coefficientsOf(new Float64Array(exposures.length).fill(1), exposures).every(
+    (left) => left === 0,
+  );
+}
+
+/** Whether `coefficientsOf` leaves an unknown number added to them all: the offset, or the light. */
+export function leavesShift(exposures: Exposure[]): boolean {
+  return !isBalanced(exposures) || lightLeft(exposures) !== 0;
 }

@@ -1,6 +1,11 @@
 import type { Camera } from '../camera/camera.js';
 import { linearProblem } from '../camera/problem.js';
-import { checkReadings, READING_OPTIONS, type ReadingOptions } from '../camera/readings.js';
+import {
+  checkReadings,
+  READING_OPTIONS,
+  type RawReadings,
+  type ReadingOptions,
+} from '../camera/readings.js';
 import { checkBoolean, checkOptions } from '../core/check.js';
 import {
   asPart,
@@ -12,7 +17,7 @@ import {
   type RunOptions,
   type Steps,
 } from '../core/iteration.js';
-import type { Numbers, Raster } from '../core/types.js';
+import type { Raster } from '../core/types.js';
 import { clamp } from '../wasm/kernels.js';
 import { stepsWithScope } from '../wasm/scope.js';
 import { splitIntoComponents } from './components.js';
@@ -51,7 +56,7 @@ function warningsFor(validation: Validation | undefined): string[] {
 
 function reconstructSteps(
   camera: Camera,
-  readings: Numbers,
+  readings: RawReadings,
   options: ReconstructOptions,
 ): Steps<Reconstruction> {
   const checked = checkReadings(camera, readings, options);
@@ -92,7 +97,7 @@ function reconstructSteps(
  */
 export function reconstruct(
   camera: Camera,
-  readings: Numbers,
+  readings: RawReadings,
   options: ReconstructOptions & RunOptions = {},
 ): Reconstruction {
   checkOptions(options, [...OPTIONS, ...RUN_OPTIONS]);
@@ -102,7 +107,7 @@ export function reconstruct(
 /** The same as `reconstruct`, in slices that leave the event loop free. It can be aborted. */
 export async function reconstructAsync(
   camera: Camera,
-  readings: Numbers,
+  readings: RawReadings,
   options: ReconstructOptions & AsyncRunOptions = {},
 ): Promise<Reconstruction> {
   checkOptions(options, [...OPTIONS, ...ASYNC_RUN_OPTIONS]);

@@ -22,3 +22,4 @@ export {
   walshHadamardOperator,
   waveletOperator,
 } from './transforms.js';
+export { maskedFourierOperator } from './masked-fourier.js';

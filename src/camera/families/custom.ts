@@ -2,6 +2,7 @@
 import { checkMatrix, nonFiniteError } from '../../core/check-arrays.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { typeName, type Matrix, type Numbers } from '../../core/types.js';
+import { extremesOf } from '../detector.js';
 import type { Family } from '../patterns.js';
 import type { Readout } from '../spec.js';
 import { resolveCount } from './count.js';
@@ -21,11 +22,7 @@ function firstValues(data: Numbers, length: number): Uint8Array | Int8Array | Fl
 
 /** Whether the masks go below 0. Any that a readout must shift or invert have to stay within ±1. */
 function isSigned(data: Numbers, readout: Readout): boolean {
-  let [low, high] = [0, 0];
-  for (let index = 0; index < data.length; index++) {
-    low = Math.min(low, data[index]);
-    high = Math.max(high, data[index]);
-  }
+  const [low, high] = extremesOf(data);
   if ((low < 0 || readout === 'paired') && Math.max(-low, high) > 1) {
     const expected = `values from 0 to 1, or from -1 to 1, for the ${readout} readout`;
     throw new ArgumentRangeError('masks', expected, `${low} to ${high}`);
@@ -34,7 +31,7 @@ function isSigned(data: Numbers, readout: Readout): boolean {
 }
 
 export const custom: Family = {
-  options: ['masks'],
+  options: ['masks', 'blockSize'],
 
   resolve(options, pixels) {
     const { rows, cols, data } = checkMatrix('masks', options.masks as Matrix<Numbers>);
@@ -42,7 +39,7 @@ export const custom: Family = {
       const hint = rows === pixels ? 'Each mask must be a row: transpose the matrix.' : undefined;
       throw new ArgumentRangeError(
         'masks.cols',
-        `${pixels}, one for each pixel`,
+        `${pixels}, one for each pixel${options.blockSize ? ' of a tile' : ''}`,
         String(cols),
         hint,
       );

@@ -1,6 +1,9 @@
 import type { Family } from '../patterns.js';
 import type { PatternFamily } from '../spec.js';
 import { custom } from './custom.js';
+import { fourier } from './fourier.js';
+import { haar } from './haar.js';
+import { kSpace } from './k-space.js';
 import { orthoprojector } from './orthoprojector.js';
 import { bernoulli, gaussian } from './random-matrix.js';
 import { scrambledHadamard } from './scrambled-hadamard.js';
@@ -11,6 +14,9 @@ export const FAMILIES: Record<PatternFamily, Family> = {
   'scrambled-hadamard': scrambledHadamard,
   walsh,
   stone,
+  fourier,
+  haar,
+  'k-space': kSpace,
   gaussian,
   bernoulli,
   orthoprojector,

@@ -73,7 +73,7 @@ function bindRows(
 }
 
 export const orthoprojector: Family = {
-  options: ['seed'],
+  options: ['seed', 'blockSize'],
 
   resolve: (options, pixels) => ({
     count: resolveCount(options, pixels, pixels),
@@ -88,6 +88,7 @@ export const orthoprojector: Family = {
     );
     const all = firstIndices(count);
     return {
+      exactStep: 0,
       peak: Math.min(1, PEAK_DEVIATIONS / Math.sqrt(cols)),
       bind: (scope, precision) => bindRows(scope, precision, shuffles, all),
 

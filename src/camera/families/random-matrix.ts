@@ -12,7 +12,7 @@ const FIRST_STREAM = 2 ** 30;
 function randomMatrix(bits: number, levels: () => Float32Array): Family {
   let table: Float32Array | undefined;
   return {
-    options: ['seed'],
+    options: ['seed', 'blockSize'],
 
     resolve(options, pixels) {
       const count = resolveCount(options, pixels, pixels);
@@ -23,13 +23,14 @@ function randomMatrix(bits: number, levels: () => Float32Array): Family {
     patterns({ width, height, count, seed }) {
       const values = (table ??= levels());
       const peak = values.reduce((most, value) => Math.max(most, value));
-      return densePatterns(count, width * height, peak, (row, k) => {
+      const patterns = densePatterns(count, width * height, peak, (row, k) => {
         const random = new Random(checkSeed(seed), FIRST_STREAM + k);
         for (let i = 0, word = 0; i < row.length; i++, word >>>= bits) {
           if (((i * bits) & 31) === 0) word = random.bits();
           row[i] = values[word & (values.length - 1)];
         }
       });
+      return { ...patterns, exactStep: values.length === 2 ? 2 : 0 };
     },
   };
 }

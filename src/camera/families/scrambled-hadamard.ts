@@ -8,7 +8,7 @@ import { resolveCount } from './count.js';
 import { hadamardPatterns } from './hadamard-patterns.js';
 
 export const scrambledHadamard: Family = {
-  options: ['seed'],
+  options: ['seed', 'blockSize'],
 
   resolve: (options, pixels) => ({
     count: resolveCount(options, pixels, pixels),
@@ -24,11 +24,7 @@ export const scrambledHadamard: Family = {
     forRows.sample(order - 1, count - 1).forEach((row, k) => {
       rows[k + 1] = (row + 1) | (forSigns.bits() & NEGATED);
     });
-    return hadamardPatterns({
-      order,
-      core,
-      rows,
-      columns: forColumns.sample(order, width * height),
-    });
+    const columns = forColumns.sample(order, width * height);
+    return { ...hadamardPatterns({ order, core, rows, columns }), exactStep: 2 };
   },
 };

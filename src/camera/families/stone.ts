@@ -1,10 +1,15 @@
 // Rows of the STOne matrix of Goldstein, Xu, Kelly and Baraniuk, scaled to ±1.
 import { checkIndices } from '../../core/check-arrays.js';
 import { ArgumentRangeError } from '../../core/errors.js';
+import { checkSeed } from '../../core/random.js';
 import { isPowerOfFour, stoneSelection } from '../../transforms/stone-selection.js';
 import type { Family } from '../patterns.js';
+import type { CameraOptions } from '../spec.js';
 import { resolveCount } from './count.js';
 import { hadamardPatterns } from './hadamard-patterns.js';
+import { generateStoneTables, type StoneTables } from './stone-tables.js';
+
+const LONGEST_STREAM = 2 ** 26;
 
 function checkPermutation(name: string, values: unknown, size: number): Int32Array {
   const indices = checkIndices(name, values, size, size);
@@ -19,23 +24,47 @@ function checkPermutation(name: string, values: unknown, size: number): Int32Arr
   return indices;
 }
 
+function checkShape({ width, height }: CameraOptions, needsSquare: boolean): void {
+  if (isPowerOfFour(width * height) && (width === height || !needsSquare)) return;
+  const expected = needsSquare ? 'a square whose side is a power of 2' : 'a power of 4';
+  throw new ArgumentRangeError(
+    'width x height',
+    `${expected} for STOne patterns`,
+    `${width}x${height}`,
+  );
+}
+
 export const stone: Family = {
-  options: ['pixelIndex', 'rowIndex'],
+  options: ['pixelIndex', 'rowIndex', 'seed'],
 
   resolve(options, pixels) {
-    if (!isPowerOfFour(pixels)) {
-      throw new ArgumentRangeError(
-        'width x height',
-        'a power of 4 for STOne patterns',
-        String(pixels),
+    const generated = options.pixelIndex === undefined && options.rowIndex === undefined;
+    checkShape(options, generated);
+    // A `count` may go round a whole order again and again.
+    const countOf = (length: number): number =>
+      resolveCount(
+        options,
+        pixels,
+        options.count !== undefined && length === pixels ? LONGEST_STREAM : length,
+        !generated,
       );
-    }
+    if (generated) return { count: countOf(pixels), seed: checkSeed(options.seed) };
+
     const pixelIndex = checkPermutation('pixelIndex', options.pixelIndex, pixels);
     const rowIndex = checkIndices('rowIndex', options.rowIndex, pixels);
-    const count = resolveCount(options, pixels, rowIndex.length, true);
+    const count = countOf(rowIndex.length);
     return { count, pixelIndex, rowIndex: rowIndex.slice(0, count) };
   },
 
-  patterns: ({ rowIndex, pixelIndex }) =>
-    hadamardPatterns(stoneSelection(rowIndex as Int32Array, pixelIndex as Int32Array), true),
+  patterns(spec) {
+    const { width, height, count, seed } = spec;
+    const { pixelIndex, rowIndex: round } = spec.rowIndex
+      ? (spec as StoneTables)
+      : generateStoneTables(width * height, checkSeed(seed));
+    const rowIndex = new Int32Array(count).map((_, k) => round[k % round.length]);
+    return {
+      ...hadamardPatterns(stoneSelection(rowIndex, pixelIndex), true),
+      stone: { pixelIndex, rowIndex },
+    };
+  },
 };

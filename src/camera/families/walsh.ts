@@ -41,9 +41,7 @@ function solveComplete(
     A: { rows: size, cols: size, orthonormalRows: true, norm: 1, apply: copy, adjoint: copy },
     convert(coefficients) {
       const table = new Float64Array(size);
-      (average?.(coefficients) ?? coefficients).forEach(
-        (value, k) => (table[placeOf(distinct[k])] = value),
-      );
+      average(coefficients).forEach((value, k) => (table[placeOf(distinct[k])] = value));
       const solved = solveCorners(table, width, height);
       return table.map((_, pixel) => solved[placeOf(columns[pixel])]);
     },

@@ -1,0 +1,106 @@
+// The Haar transform with values of 0 and ±1, in the usual nested rectangles. Each level pairs the
+// cells that are whole squares. One that has no partner stays as it is, so any size is orthogonal.
+import type { Precision } from '../../core/types.js';
+import type { Grid } from '../../operators/masked-fourier.js';
+import type { BoundMaps } from '../../operators/operator.js';
+import type { Floats } from '../../wasm/array.js';
+import { gather, haarStep, scatterAdd } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
+
+/** A level's rectangle of cells, and the part of it that the next level takes. */
+export interface Level extends Grid {
+  coarse: Grid;
+}
+
+export interface Pyramid extends Grid {
+  /** The finest first. */
+  levels: Level[];
+}
+
+export function mostLevels({ width, height }: Grid): number {
+  return 31 - Math.clz32(Math.max(width, height));
+}
+
+export function pyramidOf({ width, height }: Grid, count: number): Pyramid {
+  const levels: Level[] = [];
+  for (
+    let cells = { width, height };
+    levels.length < count;
+    cells = levels[levels.length - 1].coarse
+  ) {
+    const shift = levels.length + 1;
+    levels.push({
+      ...cells,
+      coarse: { width: cells.width - (width >> shift), height: cells.height - (height >> shift) },
+    });
+  }
+  return { width, height, levels };
+}
+
+/** The level whose details hold this place; `levels.length` for the sums that are left at the end. */
+export function levelAt({ levels }: Pyramid, row: number, column: number): number {
+  let level = 0;
+  while (
+    level < levels.length &&
+    row < levels[level].coarse.height &&
+    column < levels[level].coarse.width
+  )
+    level++;
+  return level;
+}
+
+/** What a level does to each pair of cells: see `haarStep`. */
+interface Step {
+  sign: number;
+  gain: number;
+  adjoint: boolean;
+}
+
+/** One level, in place. `table` and `scratch` are whole pictures with rows of `stride`. */
+export function stepLevel(
+  table: Floats,
+  scratch: Floats,
+  stride: number,
+  { width, height, coarse }: Level,
+  { sign, gain, adjoint }: Step,
+): void {
+  haarStep(scratch, table, height, stride, width, 1, 1, width - coarse.width, sign, gain, adjoint);
+  haarStep(
+    table,
+    scratch,
+    1,
+    0,
+    height,
+    stride,
+    width,
+    height - coarse.height,
+    sign,
+    gain,
+    adjoint,
+  );
+}
+
+/** Products with the patterns at `indices` if `sign` is −1, and with their supports if it is 1. */
+export function bindHaar(
+  scope: Scope,
+  precision: Precision,
+  { width, height, levels }: Pyramid,
+  indices: Int32Array,
+  sign: number,
+): BoundMaps {
+  const places = scope.copy('i32', indices);
+  const [table, scratch] = [0, 1].map(() => scope.allocate(precision, width * height));
+  return {
+    apply(out, x) {
+      table.set(x);
+      for (const level of levels)
+        stepLevel(table, scratch, width, level, { sign, gain: 1, adjoint: false });
+      gather(out, table, places);
+    },
+    adjoint(out, y) {
+      scatterAdd(y, places, out.fill(0));
+      for (const level of [...levels].reverse())
+        stepLevel(out, scratch, width, level, { sign, gain: 1, adjoint: true });
+    },
+  };
+}

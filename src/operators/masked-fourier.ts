@@ -1,0 +1,82 @@
+import { checkIndices, checkSize } from '../core/check-arrays.js';
+import { checkInteger, checkOptions } from '../core/check.js';
+import type { Numbers, Precision } from '../core/types.js';
+import { planRfft2 } from '../transforms/plans.js';
+import { halfSpectrumLength } from '../transforms/real-strips.js';
+import { gather, multiply, scatterAdd } from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+import { defineOperator, type BoundMaps, type Operator } from './operator.js';
+
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** The index of the opposite frequency, at which a real picture has the conjugate coefficient. */
+export function oppositeFrequency(index: number, { width, height }: Grid): number {
+  const [row, column] = [Math.floor(index / width), index % width];
+  return ((height - row) % height) * width + ((width - column) % width);
+}
+
+/** The real and then the imaginary part of each frequency, as picks for `bindFourierParts`. */
+export function bothParts(indices: Int32Array): Int32Array {
+  return new Int32Array(2 * indices.length).map((_, i) => 2 * indices[i >> 1] + (i & 1));
+}
+
+/**
+ * Parts of a real picture's spectrum, each times its scale. Pick 2·i is the real part at index i,
+ * and pick 2·i + 1 the imaginary part.
+ */
+export function bindFourierParts(
+  scope: Scope,
+  precision: Precision,
+  grid: Grid,
+  picks: Int32Array,
+  scales?: Float64Array,
+): BoundMaps {
+  const { width, height } = grid;
+  const half = halfSpectrumLength(width);
+  const places = new Int32Array(picks.length);
+  const [forward, backward] = [0, 1].map(() => new Float64Array(picks.length));
+  picks.forEach((pick, i) => {
+    const mirrored = (pick >> 1) % width >= half;
+    const index = mirrored ? oppositeFrequency(pick >> 1, grid) : pick >> 1;
+    const column = index % width;
+    places[i] = ((pick & 1) * height + Math.floor(index / width)) * half + column;
+    forward[i] = (mirrored && pick & 1 ? -1 : 1) * (scales?.[i] ?? 1);
+    // The inverse transform divides by the pixels, and counts twice each column that has a mirror.
+    backward[i] = (forward[i] * width * height) / ((2 * column) % width === 0 ? 1 : 2);
+  });
+  const plan = planRfft2(scope, precision, width, height);
+  const table = scope.copy('i32', places);
+  const [there, back] = [forward, backward].map((weights) => scope.copy(precision, weights));
+  const weighted = scope.allocate(precision, picks.length);
+  const both = scope.allocate(precision, 2 * half * height);
+  const spectrum = { re: both.part(0, half * height), im: both.part(1, half * height) };
+  return {
+    apply(out, x) {
+      plan.forward(spectrum, x);
+      gather(out, both, table);
+      multiply(out, out, there);
+    },
+    adjoint(out, y) {
+      multiply(weighted, y, back);
+      scatterAdd(weighted, table, both.fill(0));
+      plan.inverse(out, spectrum);
+    },
+  };
+}
+
+/**
+ * Chosen Fourier coefficients of a real picture. `indices` are places in its flattened, unshifted
+ * spectrum, as NumPy's `fft2` gives it. Rows 2k and 2k + 1 are the real and imaginary part of the kth.
+ */
+export function maskedFourierOperator(indices: Numbers, options: Grid): Operator {
+  const { width, height } = checkOptions(options, ['width', 'height']);
+  const cols = checkSize(width, height);
+  const picks = bothParts(checkIndices('indices', indices, cols));
+  checkInteger('indices.length', indices.length, { min: 1 });
+  return defineOperator({ rows: picks.length, cols }, (scope, precision) =>
+    bindFourierParts(scope, precision, { width, height }, picks),
+  );
+}
