@@ -44,23 +44,24 @@ function coarseTables(
 ): StoneTables {
   const cell = side / size;
   const coarse = (index: number): number => Math.floor(index / (cell * cell));
-  const [corners, farCorners] = [0, (cell - 1) * (side + 1)].map((shift) =>
-    new Int32Array(size * size).map((_, i) =>
-      coarse(pixelIndex[(Math.floor(i / size) * side + (i % size)) * cell + shift]),
-    ),
+  const corners = new Int32Array(size * size).map((_, i) =>
+    coarse(pixelIndex[(Math.floor(i / size) * side + (i % size)) * cell]),
   );
+  let nested = true;
+  for (let y = 0; y < side; y++) {
+    const first = Math.floor(y / cell) * size;
+    for (let x = 0; x < side; x++)
+      nested &&= coarse(pixelIndex[y * side + x]) === corners[first + Math.floor(x / cell)];
+  }
   const rows = rowIndex.subarray(start, start + size * size).map(coarse);
-  const isComplete = (indices: Int32Array): boolean => {
-    const seen = new Uint8Array(indices.length);
-    return indices.every((index) => seen[index]++ === 0);
-  };
-  if (!isComplete(corners) || corners.some((corner, i) => corner !== farCorners[i]))
+  if (!nested)
     throw new ArgumentRangeError(
       'pixelIndex',
       `a nested table, with one run of indices in each ${cell}x${cell} square`,
       'another order',
     );
-  if (!isComplete(rows))
+  const seen = new Uint8Array(rows.length);
+  if (rows.some((row) => seen[row]++ > 0))
     throw new ArgumentRangeError(
       'rowIndex',
       `one row from each of ${size * size} equal runs, in patterns ${start} to ${start + size * size - 1}`,
