@@ -2,11 +2,12 @@
 // Everything is a function of the threshold z, in deviations of the noise.
 import { normalHazard } from '../../wasm/kernels.js';
 
-/** The point on the Donoho-Tanner curve at which z is the best threshold. */
-export function transitionAt(z: number): { delta: number; rho: number } {
+/** The point on the Donoho-Tanner curve at which z is the best threshold, and Φ(−z). */
+export function transitionAt(z: number): { delta: number; rho: number; tail: number } {
   const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
-  const rho = 1 - z / normalHazard(z);
-  return { delta: (2 * density) / (z + 2 * density * rho), rho };
+  const hazard = normalHazard(z);
+  const rho = 1 - z / hazard;
+  return { delta: (2 * density) / (z + 2 * density * rho), rho, tail: density / hazard };
 }
 
 /** The threshold at which `falling`, a falling function of it, passes through `value`. */

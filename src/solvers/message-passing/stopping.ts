@@ -23,12 +23,12 @@ export function checkStopping({
 
 /**
  * The squared length below which a step is negligible: beside the vector's own squared norm, or,
- * where there is noise, beside its total variance.
+ * where there is noise, beside its total variance. At the default tolerance that is 0.3% of the error.
  */
 export function negligibleStep(tolerance: number, squaredNorm: number, variance: number): number {
   return Math.max(
     tolerance ** 2 * squaredNorm,
-    Math.min(tolerance, 1e-5) * variance,
+    Math.min(1e7 * tolerance ** 2, 1e-5) * variance,
     Number.MIN_VALUE,
   );
 }

@@ -34,7 +34,7 @@ function redundancyOf(scope: Scope, system: Layout): number {
   spreadToRows(weighted, system, weights, 0);
   invertEnergy(rowWeights, weighted);
   const scales = rowWeights.read().map(Math.sqrt);
-  const probes = Math.min(32, Math.ceil(1024 / rows));
+  const probes = Math.min(32, Math.ceil(1024 / Math.min(rows, cols)));
   let [first, second] = [0, 0];
   for (let k = 0; k < probes; k++) {
     probe.set(scales.map((scale) => scale * random.sign()));

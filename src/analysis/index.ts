@@ -1,0 +1,34 @@
+export {
+  compressibilityMap,
+  compressibilityMapAsync,
+  noiseSensitivity,
+  noiseSensitivityAsync,
+  phaseTransition,
+  phaseTransitionAsync,
+  type Compressibility,
+  type CompressibilityOptions,
+  type NoiseSensitivity,
+  type PhaseTransition,
+  type SparseCell,
+  type TransitionOptions,
+} from './maps.js';
+export {
+  SOLVER_NAMES,
+  type SolverName,
+  type TrialHints,
+  type TrialSolver,
+} from './named-solvers.js';
+export {
+  modulationErrorRatio,
+  randomProblem,
+  stableSignal,
+  type ProblemOptions,
+  type RandomProblem,
+} from './signals.js';
+export type { Cell, SweepOptions } from './sweep.js';
+export {
+  bayesianCramerRao,
+  donohoTanner,
+  noiseSensitivityBound,
+  type CramerRaoOptions,
+} from './theory.js';

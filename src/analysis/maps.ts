@@ -1,0 +1,169 @@
+// The three experiments: each plans a sweep, and runs it at once or in slices.
+import { checkNumber, checkOptions } from '../core/check.js';
+import {
+  ASYNC_RUN_OPTIONS,
+  RUN_OPTIONS,
+  runSteps,
+  runStepsAsync,
+  type AsyncRunOptions,
+  type RunOptions,
+} from '../core/iteration.js';
+import type { Numbers } from '../core/types.js';
+import { halfwayPoint } from './halfway.js';
+import type { SolverName, TrialSolver } from './named-solvers.js';
+import { ALPHAS } from './signals.js';
+import {
+  checkAxis,
+  DEFAULT_COLS,
+  midpoints,
+  planCells,
+  SWEEP_OPTIONS,
+  sweepSteps,
+  type Cell,
+  type Sweep,
+  type SweepOptions,
+} from './sweep.js';
+import { donohoTanner, noiseSensitivityBound } from './theory.js';
+
+export interface TransitionOptions extends SweepOptions {
+  /** Values of non-zeros/rows. Default 0.05 to 0.95 in steps of 0.1. */
+  rhos?: Numbers;
+}
+
+export interface CompressibilityOptions extends Omit<SweepOptions, 'values'> {
+  /** Stability parameters of the signal. Default 0.1 to 1.9 in steps of 0.2. */
+  alphas?: Numbers;
+}
+
+export interface SparseCell extends Cell {
+  rho: number;
+  sparsity: number;
+}
+
+export interface PhaseTransition {
+  /** By rising delta, and within it by rising rho. */
+  cells: SparseCell[];
+  /** For each delta, the rho at which half the trials succeed (null if off the grid), and ℓ1's. */
+  boundary: { delta: number; rho: number | null; donohoTanner: number }[];
+}
+
+export interface NoiseSensitivity {
+  /** `sensitivity` is the mean squared error over the noise's variance, and `bound` the lasso's worst. */
+  cells: (SparseCell & { sensitivity: number; bound: number })[];
+}
+
+export interface Compressibility {
+  cells: (Cell & { alpha: number })[];
+}
+
+type AnySolver = SolverName | TrialSolver;
+
+const SPARSE_OPTIONS = [...SWEEP_OPTIONS, 'values', 'rhos'] as const;
+const STABLE_OPTIONS = [...SWEEP_OPTIONS, 'alphas'] as const;
+
+function planSparse(solver: AnySolver, options: TransitionOptions): Sweep<SparseCell[]> {
+  const rhos = checkAxis('rhos', options.rhos ?? midpoints(10), { above: 0, max: 1 });
+  return planCells(solver, options, rhos.length, (rows) =>
+    rhos.map((rho) => ({ rho, sparsity: Math.max(1, Math.round(rho * rows)) })),
+  );
+}
+
+function then<From, To>({ trials, summarise }: Sweep<From>, finish: (from: From) => To): Sweep<To> {
+  return { trials, summarise: (outcomes) => finish(summarise(outcomes)) };
+}
+
+export function planPhaseTransition(
+  solver: AnySolver,
+  options: TransitionOptions,
+): Sweep<PhaseTransition> {
+  return then(planSparse(solver, options), (cells) => ({
+    cells,
+    boundary: [...new Set(cells.map(({ delta }) => delta))].map((delta) => {
+      const column = cells.filter((cell) => cell.delta === delta);
+      const rho = halfwayPoint(
+        column.map(({ sparsity, rows }) => sparsity / rows),
+        column.map(({ success }) => success),
+      );
+      return { delta, rho, donohoTanner: donohoTanner(delta) };
+    }),
+  }));
+}
+
+export function planNoiseSensitivity(
+  solver: AnySolver,
+  options: TransitionOptions,
+): Sweep<NoiseSensitivity> {
+  // Non-zeros far above the noise are the worst case.
+  const { noise = 0.01, values = 'signs', cols = DEFAULT_COLS } = options;
+  checkNumber('noise', noise, { above: 0 });
+  return then(planSparse(solver, { ...options, noise, values }), (cells) => ({
+    cells: cells.map((cell) => ({
+      ...cell,
+      sensitivity: cell.meanSquaredError / noise ** 2,
+      bound: noiseSensitivityBound(cell.rows / cols, cell.sparsity / cell.rows),
+    })),
+  }));
+}
+
+export function planCompressibility(
+  solver: AnySolver,
+  options: CompressibilityOptions,
+): Sweep<Compressibility> {
+  const alphas = checkAxis('alphas', options.alphas ?? midpoints(10, 2), ALPHAS);
+  const sweep = planCells(solver, options, alphas.length, () => alphas.map((alpha) => ({ alpha })));
+  return then(sweep, (cells) => ({ cells }));
+}
+
+/** How often a solver recovers a sparse x, over rates of sensing and of sparsity. */
+export function phaseTransition(
+  solver: AnySolver,
+  options: TransitionOptions & RunOptions = {},
+): PhaseTransition {
+  checkOptions(options, [...SPARSE_OPTIONS, ...RUN_OPTIONS]);
+  return runSteps(sweepSteps(planPhaseTransition(solver, options)), options);
+}
+
+/** `phaseTransition`, yielding to the event loop between trials. */
+export async function phaseTransitionAsync(
+  solver: AnySolver,
+  options: TransitionOptions & AsyncRunOptions = {},
+): Promise<PhaseTransition> {
+  checkOptions(options, [...SPARSE_OPTIONS, ...ASYNC_RUN_OPTIONS]);
+  return runStepsAsync(sweepSteps(planPhaseTransition(solver, options)), options);
+}
+
+/** How much a solver amplifies noise. `noise` defaults to 0.01, and `values` to 'signs'. */
+export function noiseSensitivity(
+  solver: AnySolver,
+  options: TransitionOptions & RunOptions = {},
+): NoiseSensitivity {
+  checkOptions(options, [...SPARSE_OPTIONS, ...RUN_OPTIONS]);
+  return runSteps(sweepSteps(planNoiseSensitivity(solver, options)), options);
+}
+
+/** `noiseSensitivity`, yielding to the event loop between trials. */
+export async function noiseSensitivityAsync(
+  solver: AnySolver,
+  options: TransitionOptions & AsyncRunOptions = {},
+): Promise<NoiseSensitivity> {
+  checkOptions(options, [...SPARSE_OPTIONS, ...ASYNC_RUN_OPTIONS]);
+  return runStepsAsync(sweepSteps(planNoiseSensitivity(solver, options)), options);
+}
+
+/** How well a solver recovers α-stable signals, which are compressible but not sparse. */
+export function compressibilityMap(
+  solver: AnySolver,
+  options: CompressibilityOptions & RunOptions = {},
+): Compressibility {
+  checkOptions(options, [...STABLE_OPTIONS, ...RUN_OPTIONS]);
+  return runSteps(sweepSteps(planCompressibility(solver, options)), options);
+}
+
+/** `compressibilityMap`, yielding to the event loop between trials. */
+export async function compressibilityMapAsync(
+  solver: AnySolver,
+  options: CompressibilityOptions & AsyncRunOptions = {},
+): Promise<Compressibility> {
+  checkOptions(options, [...STABLE_OPTIONS, ...ASYNC_RUN_OPTIONS]);
+  return runStepsAsync(sweepSteps(planCompressibility(solver, options)), options);
+}
