@@ -122,7 +122,8 @@ export function gramPursuit<T>(
     const more = independent && gain > 4 * epsilon * epsilon * energy;
     stuck = !independent && gain > 4096 * epsilon * epsilon * energy;
 
-    // `left` has lost half its digits, so it only says when the residual is worth computing.
+    // `left` comes from subtraction, so when it is small it only says that r is worth computing.
+    if (!more && left > energy / 16) break;
     if (!more || left <= goal + 64 * epsilon * energy) {
       memory.copy(residual, y, bytes<T>(rows));
       for (let i = 0; i < size; i++) {

@@ -34,8 +34,15 @@ export function narrowVector(x: Ptr<f64>, scale: f64, out: Ptr<i16>, length: Len
   for (let i = 0; i < length; i++) set<i16>(out, i, <i16>nearest(scale * get<f64>(x, i)));
 }
 
+/** The terms of two pairs of rows, `stride` bytes apart. */
+@inline
+function twoPairs(address: usize, stride: usize, first: v128, second: v128): v128 {
+  const upper = i32x4.dot_i16x8_s(v128.load(address), first);
+  return i32x4.add(upper, i32x4.dot_i16x8_s(v128.load(address + stride), second));
+}
+
 /**
- * out = matrixᵀ·y, summed exactly and then rounded. `rows` is a multiple of 8. Going
+ * out = matrixᵀ·y, summed exactly and then rounded. `rows` is a multiple of 16. Going
  * `backwards` every other time starts with the rows that are still in the cache.
  */
 export function narrowCorrelations(
@@ -48,22 +55,25 @@ export function narrowCorrelations(
 ): void {
   const end = bytes<i32>(stride);
   memory.fill(out, 0, end);
-  for (let done = 0; done < rows; done += 8) {
-    const row = backwards ? rows - 8 - done : done;
+  for (let done = 0; done < rows; done += 16) {
+    const row = backwards ? rows - 16 - done : done;
     const weights = y + bytes<i16>(row);
     const a = v128.load32_splat(weights);
     const b = v128.load32_splat(weights, 4);
     const c = v128.load32_splat(weights, 8);
     const d = v128.load32_splat(weights, 12);
-    const first = matrix + end * (row >> 1);
-    const second = first + end;
-    const third = second + end;
-    const fourth = third + end;
-    for (let at: usize = 0; at < end; at += 16) {
-      let sum = i32x4.add(v128.load(out + at), i32x4.dot_i16x8_s(v128.load(first + at), a));
-      sum = i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(second + at), b));
-      sum = i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(third + at), c));
-      v128.store(out + at, i32x4.add(sum, i32x4.dot_i16x8_s(v128.load(fourth + at), d)));
+    const e = v128.load32_splat(weights, 16);
+    const f = v128.load32_splat(weights, 20);
+    const g = v128.load32_splat(weights, 24);
+    const h = v128.load32_splat(weights, 28);
+    let from = matrix + end * (row >> 1);
+    for (let to = out; to < out + end; to += 16, from += 16) {
+      const upper = i32x4.add(twoPairs(from, end, a, b), twoPairs(from + 2 * end, end, c, d));
+      const lower = i32x4.add(
+        twoPairs(from + 4 * end, end, e, f),
+        twoPairs(from + 6 * end, end, g, h),
+      );
+      v128.store(to, i32x4.add(v128.load(to), i32x4.add(upper, lower)));
     }
   }
   for (let at: usize = 0; at < end; at += 16) {

@@ -32,6 +32,13 @@ function unitForGain(gain: number): number {
   return gain < HARMLESS_GAIN && gain > 1 / HARMLESS_GAIN ? 1 : unitFor(gain);
 }
 
+/** Like `normalise`, but it leaves values of a harmless size as they are. */
+export function tame(values: Floats): number {
+  const unit = unitForGain(maxAbs(values));
+  if (unit !== 1) rescale(values, 1 / unit, values);
+  return unit;
+}
+
 /** The size of A's products. It also refuses a false adjoint, which would give a false answer. */
 function probeGain(scope: Scope, precision: Precision, A: BoundOperator): number {
   const random = new Random(0);
@@ -85,9 +92,7 @@ export function bindScaled(
   const A = bindOperator(scope, precision, operator);
   if (isMatrix(operator) && A.entries) {
     // These entries are this call's own copy.
-    const unit = unitForGain(maxAbs(A.entries));
-    if (unit !== 1) rescale(A.entries, 1 / unit, A.entries);
-    return { A, unit };
+    return { A, unit: tame(A.entries) };
   }
   const unit = unitForGain(probeGain(scope, precision, A));
   return { A: unit === 1 ? A : dividedBy(unit, A), unit };

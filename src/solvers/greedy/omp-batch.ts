@@ -12,10 +12,10 @@ import {
 } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { FloatArray, Matrix, Numbers } from '../../core/types.js';
-import { norm, normalise } from '../../linalg/vector.js';
+import { norm } from '../../linalg/vector.js';
 import type { OperatorLike } from '../../operators/bind.js';
 import { stepsWithScope, type Scope } from '../../wasm/scope.js';
-import { bindScaled, checkSolutionSize, precisionFor } from '../problem.js';
+import { bindScaled, checkSolutionSize, precisionFor, tame } from '../problem.js';
 import type { SolutionFor, SolverResult } from '../solve.js';
 import { coderFor } from './coders.js';
 import { checkPursuit } from './omp.js';
@@ -53,7 +53,7 @@ function* batchSteps(
   function codeChunk(first: number, size: number, skip: boolean): void {
     const chunk = all.subarray(first * rows, (first + size) * rows);
     // Signals may differ in scale as much as they like.
-    const units = Array.from({ length: size }, (_, row) => normalise(chunk.part(row, rows)));
+    const units = Array.from({ length: size }, (_, row) => tame(chunk.part(row, rows)));
     const code = skip ? undefined : coder.load({ rows: size, cols: rows, data: chunk });
     units.forEach((yUnit, row) => {
       let largest = 0;

@@ -24,8 +24,9 @@ const MOST_CANDIDATES = 1 / 64;
 export type Screen = (residual: Doubles) => Int32Array | undefined;
 
 export function createScreen(scope: Scope, A: Matrix<Floats>, scales: Floats): Screen {
-  const rows = 8 * Math.ceil(A.rows / 8);
-  const stride = 4 * Math.ceil(A.cols / 4);
+  const rows = 16 * Math.ceil(A.rows / 16);
+  // An odd number of cache lines keeps rows from competing for the same ones.
+  const stride = 16 * (Math.ceil(A.cols / 16) | 1);
   const factors = scope.allocate(scales.kind, A.cols);
   // Padding rows meet zeros in the residual, and padding columns are never read back.
   const matrix = scope.allocate('i32', (rows / 2) * stride);
