@@ -1,4 +1,3 @@
-// node examples/nanjing-walsh.js Hadamard_image_N.txt letter.png
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createCamera, reconstruct } from 'sparsight';
 import { decodeArray, encodePng, visibleRange } from 'sparsight/io';
