@@ -7,7 +7,8 @@ import {
   type Reconstruction,
   type ReconstructOptions,
 } from '../../index.js';
-import { visibleRange, type Range } from '../../io/index.js';
+import type { Range } from '../../io/pixels.js';
+import { visibleRange } from '../../io/visible-range.js';
 import { addCameraFlags, describeCamera } from '../files/cameras.js';
 import {
   addReadingsFlags,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { DetectorOptions } from '../../index.js';
-import { encodeCapture } from '../../io/index.js';
+import { encodeCapture } from '../../io/capture.js';
 import {
   addCameraFlags,
   cameraFromFlags,

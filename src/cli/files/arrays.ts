@@ -1,5 +1,6 @@
 // Arrays and lists of indices that flags name.
-import { decodeArray, type NdArray } from '../../io/index.js';
+import { decodeArray } from '../../io/decode.js';
+import type { NdArray } from '../../io/nd-array.js';
 import { concerning, UsageError } from '../frame/failure.js';
 import { exists } from '../frame/files.js';
 import type { Task } from '../frame/task.js';

@@ -3,7 +3,9 @@ import { Option, type Command } from 'commander';
 import { FAMILIES } from '../../camera/families/index.js';
 import { READOUTS } from '../../camera/readout.js';
 import { createCamera, type Camera, type CameraOptions, type OrderName } from '../../index.js';
-import { decodeCameraSpec, decodeCapture, recognizeFormat } from '../../io/index.js';
+import { decodeCameraSpec } from '../../io/camera-file.js';
+import { decodeCapture } from '../../io/capture.js';
+import { recognizeFormat } from '../../io/recognize.js';
 import { listZip } from '../../io/zip.js';
 import { concerning, UsageError } from '../frame/failure.js';
 import {

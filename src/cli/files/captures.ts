@@ -1,12 +1,8 @@
 // Readings together with their camera: from a capture, or from any file and the camera flags.
 import { Option, type Command } from 'commander';
 import { createCamera, type Camera, type Numbers } from '../../index.js';
-import {
-  decodeCapture,
-  decodeReadings,
-  type Capture,
-  type ReadingsOptions,
-} from '../../io/index.js';
+import { decodeCapture, type Capture } from '../../io/capture.js';
+import { decodeReadings, type ReadingsOptions } from '../../io/decode.js';
 import { concerning, UsageError } from '../frame/failure.js';
 import { parseCount, parseNumber } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
@@ -58,13 +54,28 @@ function firstPatterns(capture: LoadedCapture, camera: Camera): LoadedCapture {
   return { ...capture, camera, readings: first, missing: lost };
 }
 
+/** What may be behind `length` readings a channel, where the camera takes another number. */
+function adviceFor({ count, readingCount }: Camera, length: number, channels: number): string {
+  const usable = Math.floor((Math.min(length, readingCount) * count) / readingCount);
+  const first = usable > 0 ? `If the first of both belong together, give --count ${usable}.` : '';
+  if (length === 2 * readingCount && count === readingCount) {
+    return `If each mask was followed by its complement, the camera needs --readout paired. ${first}`;
+  }
+  if (length % readingCount === 0) {
+    return `If they are channels, give --channels ${(channels * length) / readingCount}. ${first}`;
+  }
+  // The one line that is not there may be the first, and then --count would shift all the others.
+  return length === readingCount - 1
+    ? `A first line that is not a plain number is taken for a header. ${first}`
+    : first;
+}
+
 /** With `--count`, cuts the readings to the camera. Without, it never guesses. */
 function matched(capture: LoadedCapture, count: number | undefined): LoadedCapture {
   const { readings, channels } = capture;
   const whole = count === undefined || count === capture.camera.count;
   const camera = whole ? capture.camera : capture.camera.first(count);
   const { readingCount } = camera;
-  const shown = readingCount / camera.count;
   const length = readings.length / channels;
   if (!Number.isInteger(length)) {
     throw new UsageError(`${readings.length} readings do not divide into ${channels} channels`);
@@ -72,20 +83,9 @@ function matched(capture: LoadedCapture, count: number | undefined): LoadedCaptu
   if (length === readingCount) return { ...capture, camera };
   if (count !== undefined && length > readingCount) return firstPatterns(capture, camera);
 
-  const advice = [
-    `To use the first of both, give --count ${Math.floor(Math.min(length, readingCount) / shown)}.`,
-  ];
-  if (length === 2 * readingCount && shown === 1) {
-    advice.unshift(
-      'If each mask was followed by its complement, the camera needs --readout paired.',
-    );
-  } else if (length % readingCount === 0) {
-    advice.unshift(
-      `If they are several channels, add --channels ${readings.length / readingCount}.`,
-    );
-  }
   const each = channels > 1 ? ` in each of ${channels} channels` : '';
-  throw new UsageError(`${length} readings${each}, but ${readingCount} masks. ${advice.join(' ')}`);
+  const advice = adviceFor(camera, length, channels);
+  throw new UsageError(`${length} readings${each}, but ${readingCount} masks. ${advice}`);
 }
 
 function readingsOptions(flags: ReadingsFlags): ReadingsOptions {

@@ -1,13 +1,10 @@
 // Pictures, and folders of them, in and out.
 import { Option, type Command } from 'commander';
 import type { Raster } from '../../index.js';
-import {
-  decodeImage,
-  encodeNpy,
-  encodePng,
-  type ImageOptions,
-  type Range,
-} from '../../io/index.js';
+import { decodeImage, type ImageOptions } from '../../io/decode.js';
+import { encodeNpy } from '../../io/npy.js';
+import type { Range } from '../../io/pixels.js';
+import { encodePng } from '../../io/png-writer.js';
 import { transpose } from '../../io/transpose.js';
 import { UsageError } from '../frame/failure.js';
 import type { OutputFile } from '../frame/files.js';

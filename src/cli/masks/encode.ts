@@ -1,6 +1,8 @@
 // A camera's masks as the bytes of files, one at a time.
 import type { Camera } from '../../index.js';
-import { encodeNpyHeader, encodePng, type Range } from '../../io/index.js';
+import { encodeNpyHeader } from '../../io/npy.js';
+import type { Range } from '../../io/pixels.js';
+import { encodePng } from '../../io/png-writer.js';
 import type { Levels } from './levels.js';
 import { drawOnPanel, type Panel } from './panel.js';
 
