@@ -16,6 +16,7 @@ import {
   type CaptureFlags,
   type LoadedCapture,
 } from '../files/captures.js';
+import { addDetectorFlags, detectorOptions, type DetectorFlags } from '../files/detector.js';
 import {
   addOrientationFlags,
   oriented,
@@ -35,7 +36,12 @@ import type { OutputFile } from '../frame/files.js';
 import { parseNumber, parseRange } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
-interface Flags extends CaptureFlags, OrientationFlags, Omit<ReconstructOptions, 'missing'> {
+interface Flags
+  extends
+    CaptureFlags,
+    OrientationFlags,
+    DetectorFlags,
+    Pick<ReconstructOptions, 'method' | 'quality' | 'tolerance' | 'nonNegative'> {
   output: string;
   reference?: string;
   range?: Range;
@@ -65,9 +71,9 @@ export function define(command: Command): void {
       new Option('--quality <level>', 'balanced if left out').choices(['fast', 'balanced', 'best']),
     )
     .option('--method <name>', 'denoising (if left out), or tv for total variation')
-    .option('--noise <std>', 'the noise on one reading; estimated if left out', parseNumber)
-    .option('--offset <value>', 'what the detector reads in the dark', parseNumber)
+    .option('--tolerance <share>', 'for tv: the change in a step at which to stop', parseNumber)
     .option('--non-negative', 'no pixel is below 0; needs the right --offset');
+  addDetectorFlags(command);
   addOrientationFlags(command);
   addReadingsFlags(command);
   addCameraFlags(command);
@@ -75,8 +81,25 @@ export function define(command: Command): void {
 
 function optionsFor(capture: LoadedCapture, flags: Flags): ReconstructOptions {
   const { channels, missing } = capture;
-  const { method, quality, noise = capture.noise, offset = capture.offset, nonNegative } = flags;
-  return { method, quality, noise, offset, nonNegative, channels, missing };
+  const {
+    method,
+    quality,
+    tolerance,
+    noise = capture.noise,
+    offset = capture.offset,
+    nonNegative,
+  } = flags;
+  return {
+    ...detectorOptions(flags),
+    method,
+    quality,
+    tolerance,
+    noise,
+    offset,
+    nonNegative,
+    channels,
+    missing,
+  };
 }
 
 async function readReference(

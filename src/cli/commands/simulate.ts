@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import type { DetectorOptions } from '../../index.js';
 import { encodeCapture } from '../../io/capture.js';
 import {
   addCameraFlags,
@@ -7,12 +6,14 @@ import {
   describeCamera,
   type CameraFlags,
 } from '../files/cameras.js';
+import { addDetectorFlags, detectorOptions, type DetectorFlags } from '../files/detector.js';
 import { levelRange, readPicture } from '../files/pictures.js';
 import type { Report } from '../frame/command.js';
 import { parseNumber } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
-interface Flags extends CameraFlags, Omit<DetectorOptions, 'seed'> {
+interface Flags extends CameraFlags, DetectorFlags {
+  snr?: number;
   output: string;
   noiseSeed?: number;
 }
@@ -30,11 +31,9 @@ export function define(command: Command): void {
     .argument('<picture>', 'PNG, JPEG or TIFF, or an array in npy, npz, MATLAB or text')
     .requiredOption('-o, --output <file>', 'the capture, as .npz');
   addCameraFlags(command);
+  addDetectorFlags(command);
   command
-    .optionsGroup('Detector:')
-    .option('--noise <std>', 'Gaussian noise on each reading', parseNumber)
-    .option('--snr <dB>', 'the same, against the spread of the readings', parseNumber)
-    .option('--offset <value>', 'added to every reading', parseNumber)
+    .option('--snr <dB>', 'Gaussian noise, against the spread of the readings', parseNumber)
     .option('--noise-seed <n>', 'chooses the noise; --seed if left out', parseNumber);
 }
 
@@ -43,9 +42,9 @@ export async function run([input]: string[], flags: Flags, task: Task): Promise<
   const scene = await readPicture(input, task);
   task.names.image = input;
   const camera = await cameraFromFlags(flags, task, scene);
-  const { noise, snr, offset, noiseSeed = flags.seed } = flags;
+  const { snr, offset, noiseSeed = flags.seed } = flags;
   if (flags.noiseSeed !== undefined) task.names.seed = '--noise-seed';
-  const readings = camera.measure(scene, { noise, snr, offset, seed: noiseSeed });
+  const readings = camera.measure(scene, { ...detectorOptions(flags), snr, seed: noiseSeed });
   const { channels } = scene;
   await output.write(encodeCapture({ camera, readings, offset, range: levelRange(scene) }));
 

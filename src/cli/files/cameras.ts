@@ -1,5 +1,6 @@
 // The flags that describe a camera, and camera files.
 import { Option, type Command } from 'commander';
+import { opticsOf } from '../../camera/camera.js';
 import { FAMILIES } from '../../camera/families/index.js';
 import { READOUTS } from '../../camera/readout.js';
 import { createCamera, type Camera, type CameraOptions, type OrderName } from '../../index.js';
@@ -23,7 +24,16 @@ import { readIndices } from './arrays.js';
 import { readOwnMasks } from './own-masks.js';
 
 /** Options of `createCamera` that a flag gives as it is. */
-const PLAIN = ['patterns', 'readout', 'rate', 'seed', 'numbering'] as const;
+const PLAIN = [
+  'patterns',
+  'readout',
+  'rate',
+  'seed',
+  'numbering',
+  'steps',
+  'levels',
+  'blockSize',
+] as const;
 /** Those that a flag gives as a list of indices. */
 const LISTS = ['order', 'pixelIndex', 'rowIndex'] as const;
 
@@ -33,6 +43,7 @@ export interface CameraFlags
     Partial<Record<(typeof LISTS)[number], string>> {
   camera?: string;
   size?: Size;
+  blockSize?: Size;
   masks?: string;
   columnMajor?: boolean;
   fromOne?: boolean;
@@ -58,13 +69,17 @@ export function addCameraFlags(command: Command): void {
     .option('--seed <n>', 'chooses the masks of a random family', parseNumber)
     .option(
       '--order <order>',
-      'variable-density, natural, sequency, zig-zag or cake-cutting; or a list of indices',
+      'a list of indices, or a name. Walsh: variable-density, natural, sequency, zig-zag, ' +
+        'cake-cutting. k-space: poisson-disc, cartesian, radial, spiral',
     )
     .addOption(
       new Option('--numbering <kind>', 'of a list of Walsh patterns; sequency if left out').choices(
         ['sequency', 'natural'],
       ),
     )
+    .option('--steps <n>', 'Fourier: 3 or 4 phases for each frequency', parseCount)
+    .option('--levels <n>', 'Haar: the levels of the transform', parseNumber)
+    .option('--block-size <WxH>', "show one tile's patterns on every tile of this size", parseSize)
     .option('--masks <file>', 'your own masks: a matrix, a stack or a folder of pictures')
     .option('--column-major', 'that matrix lists pixels column by column, as MATLAB does')
     .option('--pixel-index <list>', "STOne: each pixel's column of the matrix")
@@ -118,7 +133,9 @@ async function optionsFromFlags(flags: CameraFlags, task: Task): Promise<CameraO
     }
   }
   if (flags.masks !== undefined) {
-    Object.assign(options, await readOwnMasks(flags.masks, flags, task));
+    const { size, blockSize, columnMajor } = flags;
+    const own = await readOwnMasks(flags.masks, { size: blockSize ?? size, columnMajor }, task);
+    Object.assign(options, blockSize ? { masks: own.masks } : own);
     task.names.masks = flags.masks;
   } else if (flags.columnMajor) {
     throw new UsageError('--column-major describes --masks, which is missing');
@@ -149,7 +166,7 @@ export async function cameraFromFlags(
 /** A camera, for a report. */
 export function describeCamera(camera: Camera): { text: string; facts: object } {
   const { width, height, count, readingCount } = camera;
-  const { patterns, readout } = camera.spec;
+  const { patterns, readout } = opticsOf(camera).spec;
   const rate = count / (width * height);
   const percent = Number((100 * rate).toPrecision(3));
   return {

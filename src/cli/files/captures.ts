@@ -1,8 +1,11 @@
 // Readings together with their camera: from a capture, or from any file and the camera flags.
 import { Option, type Command } from 'commander';
+import { opticsOf } from '../../camera/camera.js';
 import { createCamera, type Camera, type Numbers } from '../../index.js';
 import { decodeCapture, type Capture } from '../../io/capture.js';
-import { decodeReadings, type ReadingsOptions } from '../../io/decode.js';
+import { decodeArray, decodeReadings, type ReadingsOptions } from '../../io/decode.js';
+import { recognizeFormat } from '../../io/recognize.js';
+import { transpose } from '../../io/transpose.js';
 import { concerning, UsageError } from '../frame/failure.js';
 import { parseCount, parseNumber } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
@@ -93,6 +96,17 @@ function readingsOptions(flags: ReadingsFlags): ReadingsOptions {
   return { variable, column: column?.split(','), layout, delimiter, decimal, skipLines };
 }
 
+/** A complex array as real and imaginary parts in turn; undefined if the file holds real numbers. */
+async function complexSamples(bytes: Uint8Array, variable?: string): Promise<Numbers | undefined> {
+  if (recognizeFormat(bytes) === 'text') return undefined;
+  const { data, im } = await decodeArray(bytes, { variable });
+  if (!im) return undefined;
+  const parts = new Float64Array(2 * data.length);
+  parts.set(data);
+  parts.set(im, data.length);
+  return transpose(parts, 2, data.length);
+}
+
 /**
  * Gives a function that reads a capture, or readings for the camera that the flags describe. That
  * camera is made once, however many files are read.
@@ -103,6 +117,7 @@ export async function captureReader(
 ): Promise<(source: string) => Promise<LoadedCapture>> {
   const defining = definingFlag(flags);
   const camera = defining === undefined ? undefined : await cameraFromFlags(flags, task);
+  const complex = camera && opticsOf(camera).spec.patterns === 'k-space';
   const missing =
     flags.missing === undefined
       ? undefined
@@ -124,7 +139,8 @@ export async function captureReader(
       throw new UsageError('this is not a capture, so name its camera with --camera or --masks');
     }
     const options = { ...readingsOptions(flags), variable, missing, expected: camera.readingCount };
-    const readings = await decodeReadings(bytes, options);
+    const samples = complex ? await complexSamples(bytes, variable) : undefined;
+    const readings = samples ?? (await decodeReadings(bytes, options));
     // Columns that were named and not interleaved are channels.
     const columns = flags.column?.split(',').length ?? 1;
     const channels =
