@@ -83,7 +83,7 @@ describe('outputs', () => {
   test('are checked before any input is read', () => {
     const { refusal } = workspace();
     expect(refusal('reconstruct none.npz -o no/x.png')).toBe('no/x.png: there is no folder no');
-    expect(refusal('reconstruct none.npz -o x.jpg')).toContain('.png or .npy');
+    expect(refusal('reconstruct none.npz -o x.jpg')).toContain('ends in .png');
     expect(refusal('reconstruct none.npz -o .')).toContain('got a folder');
   });
 

@@ -22,10 +22,10 @@ describe('readings computed from the PNGs give the scene back', () => {
   const own = Float32Array.from({ length: 64 * 64 }, (_, i) => Math.abs(Math.sin(i * i)));
   const FLAGS = {
     custom: '--masks own.npy',
-    stone: '--pixel-index 0-63 --row-index 0-63',
+    blocks: '--patterns bernoulli --block-size 4',
   };
-  const cameras = Object.keys(FAMILIES).flatMap((family) =>
-    READOUTS.map((readout) => [family, readout]),
+  const cameras = [...Object.keys(FAMILIES), 'blocks'].flatMap((family) =>
+    (family === 'k-space' ? ['signed'] : READOUTS).map((readout) => [family, readout]),
   );
 
   test.each(cameras)('%s, %s', (family, readout) => {

@@ -4,8 +4,10 @@ import { Random } from '../../src/core/random.js';
 import { createCamera, psnr, reconstruct, ssim, testScene } from '../../src/index.js';
 import {
   decodeCapture,
+  decodeMat,
   decodeNpy,
   decodePng,
+  decodeTiff,
   encodeCameraSpec,
   encodeCapture,
   encodeNpy,
@@ -52,6 +54,28 @@ describe('simulate', () => {
     const capture = decodeCapture(read('c.npz'));
     expect(capture.camera).toEqual(camera.spec);
     expect(capture.readings).toEqual(camera.measure(scene, { snr: 20, offset: -3, seed: 1 }));
+  });
+
+  test('counts photons and rounds readings, and reconstruct can be told so', () => {
+    const space = workspace(FILES);
+    const flags = '--photons 50 --bits 8 --adc-range 0,300';
+    const detector = { photons: 50, bits: 8, range: [0, 300] };
+    space.report(
+      `simulate photo.png --patterns fourier --steps 3 --readout binary --count 60 ${flags} --noise-seed 4 -o c.npz`,
+    );
+    const fourier = createCamera({
+      width,
+      height,
+      patterns: 'fourier',
+      steps: 3,
+      readout: 'binary',
+      count: 60,
+    });
+    const y = fourier.measure(scene, { ...detector, seed: 4 });
+    expect(decodeCapture(space.read('c.npz')).readings).toEqual(y);
+    expect(floats(space, `c.npz ${flags}`).data).toEqual(
+      reconstruct(fourier, y, detector).image.data,
+    );
   });
 
   test('keeps grey levels, also with an offset, and scores them', () => {
@@ -151,6 +175,25 @@ describe('reconstruct', () => {
       width,
       3,
     ]);
+  });
+
+  test('writes TIFF like PNG, and MATLAB like npy', () => {
+    const space = workspace(FILES);
+    for (const output of ['p.png', 'p.tif', 'p.mat'])
+      space.report(`reconstruct capture.npz -o ${output}`);
+    expect(psnr(decodeTiff(space.read('p.tif')), decodePng(space.read('p.png')))).toBeGreaterThan(
+      70,
+    );
+    expect(decodeMat(space.read('p.mat')).picture).toEqual(floats(space, 'capture.npz'));
+  });
+
+  test('takes complex samples of k-space', () => {
+    const mri = createCamera({ width, height, patterns: 'k-space', order: 'radial', count: 99 });
+    const y = mri.measure(scene);
+    const [data, im] = [0, 1].map((part) => y.filter((_, k) => k % 2 === part));
+    const space = workspace({ 'y.npy': encodeNpy({ shape: [99], data, im }) });
+    const line = 'y.npy --size 24x16 --patterns k-space --order radial --count 99';
+    expect(floats(space, line).data).toEqual(reconstruct(mri, y).image.data);
   });
 
   test('turns the picture', () => {

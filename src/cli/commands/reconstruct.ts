@@ -26,6 +26,7 @@ import {
 import {
   addDepthFlag,
   checkWritable,
+  keepsValues,
   PICTURE_OUTPUTS,
   readPicture,
   writePicture,
@@ -61,7 +62,10 @@ export function define(command: Command): void {
   command
     .description("Turn a single-pixel camera's readings into a picture.")
     .argument('<input>', 'a capture, or readings in text, npy, npz or MATLAB')
-    .requiredOption('-o, --output <file>', 'the picture: .png, or .npy to keep the floats')
+    .requiredOption(
+      '-o, --output <file>',
+      'the picture: .png or .tif; .npy or .mat to keep the floats',
+    )
     .option('--reference <picture>', 'print the PSNR and SSIM against this picture')
     .option('--range <black,white>', 'in the units of the scene; found if left out', parseRange);
   addDepthFlag(command);
@@ -122,7 +126,7 @@ async function save(
   const picture = oriented(image, flags);
   const known = flags.range ?? capture.range;
   const scored = reference && score(picture, known, reference);
-  const range = output.extension === '.png' ? (known ?? visibleRange(picture)) : undefined;
+  const range = keepsValues(output) ? undefined : (known ?? visibleRange(picture));
   await writePicture(output, picture, { range, depth: flags.depth });
 
   const { text, facts } = describeCamera(capture.camera);

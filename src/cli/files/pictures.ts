@@ -2,9 +2,11 @@
 import { Option, type Command } from 'commander';
 import type { Raster } from '../../index.js';
 import { decodeImage, type ImageOptions } from '../../io/decode.js';
+import { encodeMat } from '../../io/mat-writer.js';
 import { encodeNpy } from '../../io/npy.js';
 import type { Range } from '../../io/pixels.js';
 import { encodePng } from '../../io/png-writer.js';
+import { encodeTiff } from '../../io/tiff-writer.js';
 import { transpose } from '../../io/transpose.js';
 import { UsageError } from '../frame/failure.js';
 import type { OutputFile } from '../frame/files.js';
@@ -12,7 +14,13 @@ import { formatSize } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 import { readSource } from './arrays.js';
 
-export const PICTURE_OUTPUTS = ['.png', '.npy'];
+/** Formats that keep a picture's values, where the others keep levels from black to white. */
+const ARRAY_OUTPUTS = ['.npy', '.mat'];
+export const PICTURE_OUTPUTS = ['.png', '.tif', '.tiff', ...ARRAY_OUTPUTS];
+
+export function keepsValues({ extension }: OutputFile): boolean {
+  return ARRAY_OUTPUTS.includes(extension);
+}
 
 export function readPicture(
   source: string,
@@ -52,31 +60,35 @@ export async function* readPictures(
 
 export function addDepthFlag(command: Command): void {
   command.addOption(
-    new Option('--depth <bits>', 'bits in each sample of a PNG').choices(['8', '16']).default('8'),
+    new Option('--depth <bits>', 'bits in each sample of a PNG or TIFF')
+      .choices(['8', '16'])
+      .default('8'),
   );
 }
 
-export function checkWritable({ path, extension }: OutputFile, channels: number): void {
-  if (extension === '.png' && channels !== 1 && channels !== 3) {
+export function checkWritable(output: OutputFile, channels: number): void {
+  if (!keepsValues(output) && channels !== 1 && channels !== 3) {
     throw new UsageError(
-      `${path}: a PNG holds 1 or 3 channels, not ${channels}. Write .npy instead.`,
+      `${output.path}: this format holds 1 or 3 channels, not ${channels}. Write .npy instead.`,
     );
   }
 }
 
-/** A PNG shows `range` from black to white. An npy file keeps the values, with channels last. */
+/** A PNG or TIFF shows `range` from black to white. An array has its channels last. */
 export async function writePicture(
   output: OutputFile,
   image: Raster,
   { range, depth = '8' }: { range?: Range; depth?: string } = {},
 ): Promise<void> {
   const { width, height, channels = 1, data } = image;
-  if (output.extension === '.png') {
-    await output.write(encodePng(image, { range, depth: Number(depth) as 8 | 16 }));
+  if (!keepsValues(output)) {
+    const encode = output.extension === '.png' ? encodePng : encodeTiff;
+    await output.write(encode(image, { range, depth: Number(depth) as 8 | 16 }));
     return;
   }
   const shape = channels === 1 ? [height, width] : [height, width, channels];
-  await output.write(encodeNpy({ shape, data: transpose(data, channels, width * height) }));
+  const picture = { shape, data: transpose(data, channels, width * height) };
+  await output.write(output.extension === '.npy' ? encodeNpy(picture) : encodeMat({ picture }));
 }
 
 /** Black and white in a picture that was read: 0 and 1, unless it is an array with other values. */

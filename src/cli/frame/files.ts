@@ -123,7 +123,7 @@ export class Files {
         throw new UsageError('expected the name of a file, got a folder or a device');
       }
       if (!extensions.includes(extension)) {
-        throw new UsageError(`expected a name that ends in ${extensions.join(' or ')}`);
+        throw new UsageError(`expected a name that ends in ${extensions.join(', ')}`);
       }
       return this.claim(path);
     });
