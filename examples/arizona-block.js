@@ -11,5 +11,5 @@ const masks = { rows: 109, cols: 1089, data };
 const camera = createCamera({ width: 264, height: 264, blockSize: 33, masks });
 // Readings go mask by mask, and for each mask tile by tile.
 const readings = [...Array(109 * 64).keys()].map((k) => blocks[109 * blockOf(k % 64) + (k >> 6)]);
-const { image } = reconstruct(camera, readings);
+const { image } = reconstruct(camera, readings, { noise: 0.003 });
 writeFileSync(process.argv[6], encodePng(image, { range: visibleRange(image) }));

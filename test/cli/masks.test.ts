@@ -24,8 +24,9 @@ describe('readings computed from the PNGs give the scene back', () => {
     custom: '--masks own.npy',
     blocks: '--patterns bernoulli --block-size 4',
   };
+  const OFFERED = { fourier: ['signed', 'binary'], 'k-space': ['signed'] };
   const cameras = [...Object.keys(FAMILIES), 'blocks'].flatMap((family) =>
-    (family === 'k-space' ? ['signed'] : READOUTS).map((readout) => [family, readout]),
+    (OFFERED[family] ?? READOUTS).map((readout) => [family, readout]),
   );
 
   test.each(cameras)('%s, %s', (family, readout) => {
