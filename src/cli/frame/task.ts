@@ -23,8 +23,7 @@ export class Task {
     const interrupt = (signal: string): void => {
       this.controller.abort(new Interruption(SIGNALS[signal]));
     };
-    // A second Ctrl-C finds no listener, and ends the process at once.
-    for (const signal of Object.keys(SIGNALS)) process.once(signal, interrupt);
+    for (const signal of Object.keys(SIGNALS)) process.on(signal, interrupt);
     try {
       return await work();
     } finally {
