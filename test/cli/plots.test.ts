@@ -39,7 +39,7 @@ it('sizes and colours each cell of an uneven grid', () => {
     y: axis,
     colour: { label: '', domain: [0, 1], scheme: 'greys' },
   });
-  const boxes = [...parse(svg).querySelectorAll('rect')].slice(1, 4);
+  const boxes = [...parse(svg).querySelectorAll('rect')].slice(2, 5);
   const widths = boxes.map((box) => Number(box.getAttribute('width')));
   expect(widths.map((width) => (width / widths[0]).toFixed(2))).toEqual(['1.00', '1.50', '2.00']);
   expect(boxes.map((box) => box.getAttribute('fill'))).toEqual([

@@ -75,11 +75,11 @@ export function heatMaps(maps: HeatMap[], { x, y, colour, columns = 3 }: HeatMap
     return drawPanel(title, {
       width: WIDTH,
       height: HEIGHT,
-      clip: false,
       x: { ...axisOptions(x), clamp: true },
       y: { ...axisOptions(y), clamp: true },
       color: { type: 'linear', domain: colour.domain, scheme: colour.scheme, clamp: true },
-      marks: [rectangles, ...marks, Plot.frame()],
+      // Grey shows where nothing was measured.
+      marks: [Plot.frame({ fill: '#ccc' }), rectangles, ...marks, Plot.frame()],
     });
   });
   return figure(panels, columns, colourKey(colour));

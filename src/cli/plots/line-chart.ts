@@ -34,7 +34,14 @@ const COLOURS = [
 const HEIGHT = 380;
 
 export function axisOptions({ label, log, domain }: Axis): Plot.ScaleOptions {
-  return { label, domain, type: log ? 'log' : 'linear', labelAnchor: 'center', labelArrow: false };
+  return {
+    label,
+    domain,
+    type: log ? 'log' : 'linear',
+    tickFormat: log ? '~g' : undefined,
+    labelAnchor: 'center',
+    labelArrow: false,
+  };
 }
 
 /** The SVG file of several curves, with their names in a key. */

@@ -125,8 +125,10 @@ export function* passMessages(
   const error = Math.sqrt(sum(answer.variance) / dot(answer.mean, answer.mean));
   const doubt = dot(p.variance, curvature) / system.independentRows;
   // Correlated rows make the variances too small, so there only an exact and sparse fit is trusted.
-  const misled = system.correlated && !(doubt < 1 && misfit() <= 100 * tolerance * norm(z));
-  const stuck = linear && (misled || prior.isStuck?.(error, doubt));
+  const misled =
+    system.correlated &&
+    !(linear && doubt < 1 && misfit() <= Math.min(1e-3, 100 * tolerance) * norm(z));
+  const stuck = misled || (linear && prior.isStuck?.(error, doubt));
   return {
     iterations: Math.min(iterations, stopping.maxIterations),
     converged: settled && !stuck && (channel.fits?.() ?? true),

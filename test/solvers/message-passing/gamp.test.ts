@@ -2,7 +2,14 @@ import { describe, expect, it } from 'vitest';
 import { gamp } from '../../../src/index.js';
 import { expectClose, normals, PRECISIONS, slowProduct, transposed } from '../../support/arrays.js';
 import { gaussianMatrix, sparseProblem } from '../problems.js';
-import { drawSparse, mapEntries, readingsOf, squaredError, total } from './problems.js';
+import {
+  drawSparse,
+  mapEntries,
+  readingsOf,
+  squaredError,
+  total,
+  withCorrelatedRows,
+} from './problems.js';
 
 const signed = { kind: 'bernoulli-gaussian', density: 0.1, std: 1 };
 const positive = { kind: 'bernoulli-gaussian', density: 0.1, mean: 20, std: 4 };
@@ -145,6 +152,14 @@ describe('gamp', () => {
     const run = (noise) =>
       gamp(problem.A, noisy, { prior: signed, channel: { kind: 'gaussian', noise } });
     expect([run(0.05).converged, run(0.001).converged]).toEqual([true, false]);
+  });
+
+  it('does not claim convergence on correlated rows that its channel forbids it to rotate', () => {
+    const correlated = withCorrelatedRows(gaussianMatrix(200, 100, 1), 0.9);
+    const signs = slowProduct(correlated, drawSparse(100, signed, 1)).map(Math.sign);
+    expect(gamp(correlated, signs, { prior: signed, channel: { kind: 'one-bit' } }).converged).toBe(
+      false,
+    );
   });
 
   it.each([
