@@ -3,6 +3,7 @@
 import {
   compressibilityMap,
   donohoTanner,
+  emGamp,
   noiseSensitivity,
   noiseSensitivityBound,
   phaseTransition,
@@ -22,7 +23,7 @@ const SOLVERS: { name: SolverName; title: string; hours?: number }[] = [
   { name: 'omp', title: 'OMP', hours: 18.7 },
   { name: 'cosamp', title: 'CoSaMP', hours: 24.8 },
   { name: 'amp', title: 'AMP' },
-  { name: 'gamp', title: 'GAMP, prior known', hours: 1.7 },
+  { name: 'gamp', title: 'GAMP, prior fixed', hours: 1.7 },
   { name: 'em-gamp', title: 'EM-GAMP', hours: 2.2 },
 ];
 
@@ -80,9 +81,12 @@ function* compressibleSignals(): Generator<Row> {
     }),
   );
 
-  const [learned, convex] = ['em-gamp', 'basis-pursuit'].map(
-    (wanted) => results.filter(({ name }) => name === wanted)[0],
+  // At its default tolerance EM-GAMP stops near 120 dB, and the difference would show only that.
+  const learned = compressibilityMap(
+    (A, y) => emGamp(A, y, { tolerance: 1e-15, maxIterations: 200 }),
+    grid,
   );
+  const [convex] = results.filter(({ name }) => name === 'basis-pursuit');
   const lead = mapOf(
     { ...learned, title: 'EM-GAMP less basis pursuit' },
     ({ mer }, index) => mer - convex.cells[index].mer,
