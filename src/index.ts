@@ -5,4 +5,5 @@ export * from './operators/index.js';
 export * from './solvers/index.js';
 export * from './camera/index.js';
 export * from './imaging/index.js';
+export * from './video/index.js';
 export * from './analysis/index.js';

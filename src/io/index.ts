@@ -11,6 +11,7 @@ export {
   type ReadingsOptions,
 } from './decode.js';
 export type { ElementType } from './elements.js';
+export { decodeFlo, encodeFlo } from './flo.js';
 export { decodeIdx } from './idx.js';
 export { decodeJpeg } from './jpeg.js';
 export { decodeMat } from './mat.js';

@@ -1,0 +1,97 @@
+// The motion between two pictures.
+import { checkRaster } from '../../core/check-arrays.js';
+import { checkChoice, checkInteger, checkOptions } from '../../core/check.js';
+import { ArgumentTypeError } from '../../core/errors.js';
+import {
+  ASYNC_RUN_OPTIONS,
+  RUN_OPTIONS,
+  runSteps,
+  runStepsAsync,
+  type AsyncRunOptions,
+  type RunOptions,
+  type Steps,
+} from '../../core/iteration.js';
+import type { Numbers, Raster } from '../../core/types.js';
+import type { Pixels } from '../../wasm/array.js';
+import { combine } from '../../wasm/kernels.js';
+import { stepsWithScope, type Scope } from '../../wasm/scope.js';
+import { denseFlowSteps, type DenseFlowSettings } from './dense-flow.js';
+import { checkSameSize, type Shift } from './field.js';
+
+const METHODS = ['sparse', 'lucas-kanade', 'blocks'] as const;
+
+export interface FlowOptions {
+  /** `'sparse'` (the default) keeps the edges of moving things; `'blocks'` gives whole pixels. */
+  method?: (typeof METHODS)[number];
+  /** The side of a block, for `'blocks'`. 16 if left out. */
+  blockSize?: number;
+}
+
+export interface FlowResult {
+  /** Two channels, u and v, with first(x, y) ≈ second(x + u, y + v). */
+  flow: Raster;
+}
+
+function inputGrey(scope: Scope, name: string, image: Raster<Numbers>): Pixels {
+  const { width, height, channels, data } = checkRaster(name, image);
+  const planes = scope.input(`${name}.data`, 'f32', data);
+  const grey = planes.part(0, width * height);
+  for (let seen = 1; seen < channels; seen++)
+    combine(grey, seen / (seen + 1), grey, 1 / (seen + 1), planes.part(seen, grey.length));
+  return grey;
+}
+
+function flowSteps(
+  a: Raster<Numbers>,
+  b: Raster<Numbers>,
+  settings: DenseFlowSettings,
+): Steps<FlowResult> {
+  return stepsWithScope(function* (scope) {
+    const [first, second] = [inputGrey(scope, 'first', a), inputGrey(scope, 'second', b)];
+    checkSameSize('second', b, a);
+    const { width, height } = a;
+    const out = scope.allocate('f32', 2 * first.length);
+    yield* denseFlowSteps(out, { width, height, first, second }, settings);
+    return { flow: { width, height, channels: 2, data: out.read() } };
+  });
+}
+
+function settingsOf({ method = 'sparse', blockSize }: FlowOptions): DenseFlowSettings {
+  checkChoice('method', method, METHODS);
+  if (blockSize === undefined) return { method };
+  if (method !== 'blocks')
+    throw new ArgumentTypeError('blockSize', "method: 'blocks' beside it", `'${method}'`);
+  return { method, blockSize: checkInteger('blockSize', blockSize, { min: 2 }) };
+}
+
+/**
+ * Where each pixel of `first` is in `second`. Colour is averaged, and the scale does not matter.
+ *
+ * @example
+ * const { flow } = opticalFlow(first, second);
+ * const aligned = warp(second, flow); // looks like first
+ */
+export function opticalFlow(
+  first: Raster<Numbers>,
+  second: Raster<Numbers>,
+  options: FlowOptions & RunOptions = {},
+): FlowResult {
+  checkOptions(options, ['method', 'blockSize', ...RUN_OPTIONS]);
+  return runSteps(flowSteps(first, second, settingsOf(options)), options);
+}
+
+/** `opticalFlow`, pausing between the levels of its pyramid. */
+export async function opticalFlowAsync(
+  first: Raster<Numbers>,
+  second: Raster<Numbers>,
+  options: FlowOptions & AsyncRunOptions = {},
+): Promise<FlowResult> {
+  checkOptions(options, ['method', 'blockSize', ...ASYNC_RUN_OPTIONS]);
+  return runStepsAsync(flowSteps(first, second, settingsOf(options)), options);
+}
+
+/** The one shift with first(x, y) ≈ second(x + u, y + v), by pyramidal Lucas-Kanade. */
+export function estimateShift(first: Raster<Numbers>, second: Raster<Numbers>): Shift {
+  const { data } = runSteps(flowSteps(first, second, { method: 'global' })).flow;
+  return { u: data[0], v: data[data.length / 2] };
+}
