@@ -1,6 +1,7 @@
 // Bundles the command line into one file. Unbundled, Node takes twice as long to load its many
 // small modules as it takes to start. A command's code still runs only when it is asked for.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 const leaveOutside = {
@@ -14,6 +15,18 @@ const leaveOutside = {
     // A package that is loaded with import() is large or optional, and costs nothing until then.
     onResolve({ filter: /^[^.]/ }, ({ kind }) =>
       kind === 'dynamic-import' ? { external: true } : undefined,
+    );
+  },
+};
+
+// Plots stand on large packages, which would slow the start of every command.
+const plotsApart = {
+  name: 'plots-apart',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\..*\/plots\// }, ({ kind, path }) =>
+      kind === 'dynamic-import'
+        ? { path: `./plot-${basename(path)}`, external: true }
+        : { errors: [{ text: 'Load a plot with await import(), where it is drawn.' }] },
     );
   },
 };
@@ -44,9 +57,20 @@ export async function buildCommand() {
     banner: {
       js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
     },
-    plugins: [leaveOutside],
+    plugins: [leaveOutside, plotsApart],
     metafile: true,
   });
   const { inputs } = metafile.outputs['dist/cli/main.js'];
   writeFileSync('dist/cli/LICENSES.txt', licences(Object.keys(inputs)));
+
+  await build({
+    entryPoints: ['src/cli/plots/*.ts'],
+    entryNames: 'plot-[name]',
+    outdir: 'dist/cli',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    packages: 'external',
+    plugins: [leaveOutside],
+  });
 }

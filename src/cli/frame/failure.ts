@@ -38,7 +38,8 @@ function inFlags(text: string, flags: Map<string, string>): string {
       /\b(\w+)(?::? '([\w.-]+)'|: (\d+))/g,
       (whole, option: string, word?: string, n?: string) =>
         flags.has(option) ? `${flags.get(option)} ${word ?? n}` : whole,
-    );
+    )
+    .replace(/(--\S+ \S+ or )'([\w-]+)'/, '$1$2');
 }
 
 function libraryMessage(
