@@ -55,7 +55,6 @@ export default async function* files(): AsyncIterable<Row> {
       time(() => decodeNpy(readFileSync(path))),
       'np.load',
       python('files.load', { path }).ms,
-      0.5,
     );
 
     const scipy = python('files.loadmat', { path }).ms;
@@ -64,7 +63,6 @@ export default async function* files(): AsyncIterable<Row> {
       time(() => decodeMat(readFileSync(path))),
       'loadmat',
       scipy,
-      1,
     );
   } finally {
     rmSync(folder, { recursive: true });

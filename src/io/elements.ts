@@ -33,7 +33,7 @@ export function byteWidth(type: StoredType): number {
   return Number(type.replace(/\D+/, '')) / 8;
 }
 
-function swapped(bytes: Uint8Array, width: number): Uint8Array {
+export function byteSwapped(bytes: Uint8Array, width: number): Uint8Array {
   const out = new Uint8Array(bytes.length);
   for (let i = 0; i < bytes.length; i++) out[i] = bytes[i ^ (width - 1)];
   return out;
@@ -54,7 +54,7 @@ const SHARE_FROM_BYTES = 2 ** 20;
 /** The numbers in `bytes`. A large array that needs no conversion is a view of them. */
 export function readElements(bytes: Uint8Array, type: StoredType, little = true): TypedNumbers {
   const width = byteWidth(type);
-  if (!little && width > 1) bytes = swapped(bytes, width);
+  if (!little && width > 1) bytes = byteSwapped(bytes, width);
   else if (bytes.length < SHARE_FROM_BYTES || bytes.byteOffset % width !== 0) bytes = bytes.slice();
   const [buffer, offset, count] = [
     bytes.buffer as ArrayBuffer,

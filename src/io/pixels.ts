@@ -1,6 +1,6 @@
 // Between Rasters and the interleaved samples of picture files.
-import { checkFinite, checkNumbers } from '../core/check-arrays.js';
-
+import { checkFinite, checkNumbers, checkRaster } from '../core/check-arrays.js';
+import { checkChoice } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import type { Numbers, Raster } from '../core/types.js';
@@ -81,13 +81,28 @@ export function applyPalette(
   return samples;
 }
 
-/** Maps `range` to [0, 1]. A range of one value maps everything to 0. */
-export function toUnitRange(data: Numbers, [low, high]: Range, clip: boolean): Float32Array {
+/**
+ * A grey or RGB picture as interleaved samples. `range` becomes 0 to 2^depth - 1, rounded and
+ * clipped, or 0 to 1 for the floats of depth 32. A range of one value maps everything to 0.
+ */
+export function toSamples<Samples extends TypedNumbers>(
+  image: Raster<Numbers>,
+  range: Range,
+  Type: new (length: number) => Samples,
+  depth: number,
+): Required<Raster<Samples>> {
+  const { width, height, channels, data } = checkRaster('image', image);
+  checkChoice('image.channels', channels, [1, 3]);
   checkFinite('image.data', data);
-  const unit = new Float32Array(data.length);
-  for (let i = 0; i < unit.length && high > low; i++) {
-    const value = (data[i] - low) / (high - low);
-    unit[i] = clip ? Math.min(Math.max(value, 0), 1) : value;
+  const [low, high] = checkRange('range', range);
+  const [pixels, white] = [width * height, 2 ** depth - 1];
+  const samples = new Type(data.length);
+  for (let channel = 0; channel < channels && high > low; channel++) {
+    for (let i = 0; i < pixels; i++) {
+      const unit = (data[channel * pixels + i] - low) / (high - low);
+      samples[i * channels + channel] =
+        depth === 32 ? unit : unit <= 0 ? 0 : unit >= 1 ? white : unit * white + 0.5;
+    }
   }
-  return unit;
+  return { width, height, channels, data: samples };
 }

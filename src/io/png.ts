@@ -1,21 +1,32 @@
-// fast-png inflates without a bound, pads missing rows with black, and scrambles interlaced
-// pictures of under 8 bits. So the rows are unpacked here, and it gets them a plain pass at a time.
+// fast-png inflates without a bound and pads missing rows with black, so a file is checked first.
+// The format: https://www.w3.org/TR/png-3/
 import { decode } from 'fast-png';
-import { zlibSync } from 'fflate';
+import { FormatError } from '../core/errors.js';
 import type { Raster } from '../core/types.js';
-import { checkBytes, damaged, parsing, type Bytes } from './bytes.js';
+import {
+  checkBytes,
+  concatenate,
+  damaged,
+  parsing,
+  tagAt,
+  take,
+  viewOf,
+  type Bytes,
+} from './bytes.js';
 import { unzlib } from './inflate.js';
-import { zerosLike, type TypedNumbers } from './nd-array.js';
 import { applyPalette, checkClaimedSize, fromSamples, unpackBits } from './pixels.js';
-import { COLOUR, joinPng, PNG, splitPng, type PngParts } from './png-chunks.js';
 
-const LAYOUTS = {
-  [COLOUR.grey]: { samples: 1, depths: [1, 2, 4, 8, 16] },
-  [COLOUR.palette]: { samples: 1, depths: [1, 2, 4, 8] },
-  [COLOUR.greyAlpha]: { samples: 2, depths: [8, 16] },
-  [COLOUR.rgb]: { samples: 3, depths: [8, 16] },
-  [COLOUR.rgbAlpha]: { samples: 4, depths: [8, 16] },
+const PNG = 'PNG file';
+
+/** By colour type: grey, RGB, palette, grey with alpha, and RGB with alpha. */
+const LAYOUTS: Partial<Record<number, { samples: number; depths: number[] }>> = {
+  0: { samples: 1, depths: [1, 2, 4, 8, 16] },
+  2: { samples: 3, depths: [8, 16] },
+  3: { samples: 1, depths: [1, 2, 4, 8] },
+  4: { samples: 2, depths: [8, 16] },
+  6: { samples: 4, depths: [8, 16] },
 };
+const PALETTE = 3;
 
 /** The first column and row of each pass, and the steps between its columns and rows. */
 const ONE_PASS = [[0, 0, 1, 1]];
@@ -29,52 +40,57 @@ const ADAM7 = [
   [0, 1, 1, 2],
 ];
 
-function readSamples(png: PngParts, perPixel: number): TypedNumbers {
-  const passes = (png.interlaced ? ADAM7 : ONE_PASS)
-    .map(([left, top, across, down]) => {
-      const width = Math.ceil((png.width - left) / across);
-      const height = Math.ceil((png.height - top) / down);
-      const length = height * (1 + Math.ceil((width * perPixel * png.depth) / 8));
-      return { left, top, across, down, width, height, length };
-    })
-    .filter(({ width, height }) => width > 0 && height > 0);
-  let rows = unzlib(
-    PNG,
-    png.packed,
-    passes.reduce((total, { length }) => total + length, 0),
-  );
-
-  let whole: TypedNumbers | undefined;
-  for (const { left, top, across, down, width, height, length } of passes) {
-    const plain = joinPng(
-      { ...png, width, height },
-      zlibSync(rows.subarray(0, length), { level: 0 }),
-    );
-    rows = rows.subarray(length);
-    const data = parsing(PNG, () => decode(plain).data as Uint8Array | Uint16Array);
-    const samples = png.depth < 8 ? unpackBits(data, png.depth, width, height) : data;
-    if (!png.interlaced) return samples;
-    whole ??= zerosLike(samples, png.width * png.height * perPixel);
-    for (let y = 0, from = 0; y < height; y++) {
-      for (let x = 0; x < width; x++) {
-        const to = ((top + y * down) * png.width + left + x * across) * perPixel;
-        for (let sample = 0; sample < perPixel; sample++) whole[to + sample] = samples[from++];
-      }
-    }
+/** The chunks that make the picture. The others, which may be compressed too, are left out. */
+function pictureChunks(bytes: Uint8Array): Record<string, Uint8Array[]> {
+  if (tagAt(bytes, 0, 8) !== '\x89PNG\r\n\x1a\n')
+    throw new FormatError(PNG, 'the PNG signature', 'something else');
+  const chunks: Record<string, Uint8Array[]> = { IHDR: [], PLTE: [], IDAT: [], IEND: [] };
+  for (let at = 8; chunks.IEND.length === 0;) {
+    const chunk = take(PNG, bytes, at, 12 + viewOf(take(PNG, bytes, at, 4)).getUint32(0));
+    chunks[tagAt(chunk, 4, 4)]?.push(chunk);
+    at += chunk.length;
   }
-  return whole as TypedNumbers;
+  return chunks;
 }
 
 /** Reads a PNG file of any depth as a grey or RGB picture from 0 to 1. Alpha is left out. */
-export function decodePng(bytes: Bytes): Required<Raster> {
-  const png = splitPng(checkBytes(bytes));
-  const { width, height, depth, colour } = png;
+export function decodePng(contents: Bytes): Required<Raster> {
+  const bytes = checkBytes(contents);
+  const chunks = pictureChunks(bytes);
+  const body = (type: string): Uint8Array =>
+    concatenate(chunks[type].map((chunk) => chunk.subarray(8, -4)));
+  const header = body('IHDR');
+  if (header.length !== 13) throw damaged(PNG, 'a wrong header');
+  const [width, height] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4)];
+  const [depth, colour, interlaced] = [header[8], header[9], header[12]];
   checkClaimedSize(PNG, width, height);
-  if (!LAYOUTS[colour]?.depths.includes(depth))
+  const layout = LAYOUTS[colour];
+  if (!layout?.depths.includes(depth))
     throw damaged(PNG, `${depth} bits with colour type ${colour}`);
-  const perPixel = LAYOUTS[colour].samples;
-  const data = readSamples(png, perPixel);
-  return colour === COLOUR.palette
-    ? fromSamples({ width, height, channels: 3, data: applyPalette(PNG, data, png.palette) }, 255)
-    : fromSamples({ width, height, channels: perPixel < 3 ? 1 : 3, data }, 2 ** depth - 1);
+  if (interlaced && depth < 8) {
+    // fast-png scrambles these.
+    throw new FormatError(
+      PNG,
+      '8 or 16 bits if interlaced',
+      String(depth),
+      'Save it without interlacing.',
+    );
+  }
+
+  let rowBytes = 0;
+  for (const [left, top, across, down] of interlaced ? ADAM7 : ONE_PASS) {
+    const bits = Math.ceil((width - left) / across) * layout.samples * depth;
+    if (bits > 0) rowBytes += Math.ceil((height - top) / down) * (1 + Math.ceil(bits / 8));
+  }
+  unzlib(PNG, body('IDAT'), rowBytes);
+
+  const checked = concatenate([bytes.subarray(0, 8), ...Object.values(chunks).flat()]);
+  const stored = parsing(
+    PNG,
+    () => decode(checked, { checkCrc: true }).data as Uint8Array | Uint16Array,
+  );
+  const data = depth < 8 ? unpackBits(stored, depth, width, height) : stored;
+  return colour === PALETTE
+    ? fromSamples({ width, height, channels: 3, data: applyPalette(PNG, data, body('PLTE')) }, 255)
+    : fromSamples({ width, height, channels: layout.samples < 3 ? 1 : 3, data }, 2 ** depth - 1);
 }

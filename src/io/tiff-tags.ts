@@ -1,4 +1,6 @@
 // The directories of a TIFF file (TIFF 6.0, section 2), in which EXIF also keeps its tags.
+// utif2's own reader of them believes any count, follows loops for ever, and prints.
+import type { IFD } from 'utif2';
 import { FormatError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import { damaged, tagAt, take, viewOf } from './bytes.js';
@@ -26,13 +28,16 @@ export const TAGS = {
   predictor: 317,
   palette: 320,
   tileWidth: 322,
-  tileHeight: 323,
-  tileOffsets: 324,
-  tileBytes: 325,
   extraSamples: 338,
   sampleFormat: 339,
 };
 export type Tag = keyof typeof TAGS;
+
+/** A directory in the form that utif2 takes. */
+export function toIfd(tags: Partial<Record<Tag, unknown[]>>): IFD {
+  const entries = Object.entries(tags).map(([tag, values]) => [`t${TAGS[tag as Tag]}`, values]);
+  return Object.fromEntries(entries) as IFD;
+}
 
 const FIELD_TYPES: Partial<Record<number, StoredType>> = { 1: 'uint8', 3: 'uint16', 4: 'uint32' };
 

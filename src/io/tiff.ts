@@ -1,14 +1,15 @@
+import UTIF from 'utif2';
 import { checkInteger, checkOptions } from '../core/check.js';
 import { FormatError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import type { Raster } from '../core/types.js';
-import { checkBytes, damaged, take, type Bytes } from './bytes.js';
+import { checkBytes, concatenate, damaged, parsing, take, type Bytes } from './bytes.js';
 import { isStoredType, readElements, type StoredType } from './elements.js';
-import { zerosLike, type TypedNumbers } from './nd-array.js';
+import type { TypedNumbers } from './nd-array.js';
 import { turnUpright } from './orientation.js';
 import { applyPalette, checkClaimedSize, fromSamples, unpackBits } from './pixels.js';
-import { accumulateRows, unpackBlock } from './tiff-compression.js';
-import { readDirectories, TIFF, type Directory } from './tiff-tags.js';
+import { checkStrip, PACKBITS, UNCOMPRESSED, unsupported } from './tiff-strips.js';
+import { readDirectories, TIFF, toIfd, type Directory } from './tiff-tags.js';
 import { transpose } from './transpose.js';
 
 export interface TiffOptions {
@@ -41,86 +42,72 @@ function sampleType(page: Directory): Samples {
   return { depth, type };
 }
 
-/** The samples of one strip or tile. */
-function readBlock(
-  page: Directory,
-  packed: Uint8Array,
-  { depth, type }: Samples,
-  width: number,
-  height: number,
-  stride: number,
-): TypedNumbers {
-  const perRow = width * stride;
-  const rowBytes = Math.ceil((perRow * depth) / 8);
-  const compression = page.one('compression', 1);
-  const bytes = unpackBlock(compression, packed, rowBytes * height);
-  if (depth < 8) return unpackBits(bytes, depth, perRow, height);
-  const predictor = compression === 1 || compression === 32773 ? 1 : page.one('predictor', 1);
-  if (predictor === 3) {
-    // A row holds the highest byte of every float, then the next byte of each, and so on.
-    accumulateRows(bytes, rowBytes, stride);
-    return readElements(transpose(bytes, depth / 8, perRow), type, false);
-  }
-  if (predictor !== 1 && (predictor !== 2 || type.startsWith('float'))) {
-    throw new FormatError(TIFF, 'a usual predictor', `number ${predictor} for ${type}`);
-  }
-  const samples = readElements(bytes, type, page.little);
-  if (predictor === 2) accumulateRows(samples, perRow, stride);
-  return samples;
+/** utif2 counts the bits of compressed data in 32-bit integers. */
+const MOST_STRIP_BYTES = 2 ** 28 - 1;
+
+/** Refuses the layouts that utif2 gets wrong or prints on, and returns the predictor. */
+function checkLayout(page: Directory, { depth }: Samples): number {
+  if (page.all('tileWidth').length > 0) throw unsupported('strips', 'tiles');
+  if (page.one('planar', 1) !== 1 && page.one('samples', 1) > 1)
+    throw unsupported('interleaved channels', 'separate planes');
+  if (page.one('fillOrder', 1) !== 1) throw unsupported('the highest bit first', 'the lowest');
+  const ignored = [UNCOMPRESSED, PACKBITS].includes(page.one('compression', UNCOMPRESSED));
+  const predictor = ignored ? 1 : page.one('predictor', 1);
+  if (predictor !== 1 && !(predictor === 2 && (depth === 8 || depth === 16)))
+    throw unsupported(
+      'a predictor only on integers of 8 or 16 bits',
+      `number ${predictor} on ${depth} bits`,
+    );
+  return predictor;
 }
 
-/** Joins the strips or tiles, of all channels together or of one at a time, as interleaved samples. */
+/** The interleaved samples of a page. utif2 sees only the strips and tags that have been checked. */
 function readSamples(
   bytes: Uint8Array,
   page: Directory,
-  samples: Samples,
+  { depth, type }: Samples,
   width: number,
   height: number,
 ): TypedNumbers {
-  const tiled = page.all('tileWidth').length > 0;
-  const blockWidth = page.one('tileWidth', width);
-  const blockHeight = tiled
-    ? page.one('tileHeight', 0)
-    : Math.min(page.one('rowsPerStrip', height), height);
-  const [offsets, sizes] = [
-    page.all(tiled ? 'tileOffsets' : 'stripOffsets'),
-    page.all(tiled ? 'tileBytes' : 'stripBytes'),
-  ];
-  const perPixel = page.one('samples', 1);
-  const [planes, stride] = page.one('planar', 1) === 2 ? [perPixel, 1] : [1, perPixel];
-  const blocks = planes * Math.ceil(width / blockWidth) * Math.ceil(height / blockHeight);
-  if (perPixel < 1 || offsets.length !== blocks || sizes.length !== blocks)
+  const predictor = checkLayout(page, { depth, type });
+  const [perPixel, compression] = [page.one('samples', 1), page.one('compression', UNCOMPRESSED)];
+  checkLimit(TIFF, width * height * perPixel, LIMITS.values, 'values');
+  const rowBytes = Math.ceil((width * perPixel * depth) / 8);
+  const rows = Math.min(page.one('rowsPerStrip', height), height);
+  const [offsets, sizes] = [page.all('stripOffsets'), Array.from(page.all('stripBytes'))];
+  if (
+    perPixel < 1 ||
+    offsets.length !== Math.ceil(height / rows) ||
+    sizes.length !== offsets.length
+  )
     throw damaged(TIFF, 'its strips do not cover the picture');
-  const covered = tiled ? blocks * blockWidth * blockHeight * stride : width * height * perPixel;
-  checkLimit(TIFF, covered, LIMITS.values, 'values');
+  const strips = sizes.map((size, i) => take(TIFF, bytes, offsets[i], size));
+  let total = 0;
+  const starts = sizes.map((size) => (total += size) - size);
+  if (total > bytes.length) throw damaged(TIFF, 'its strips overlap');
+  checkLimit(TIFF, total, MOST_STRIP_BYTES, 'bytes in a page');
+  strips.forEach((strip, i) =>
+    checkStrip(compression, strip, Math.min(rows, height - i * rows) * rowBytes, rows * rowBytes),
+  );
 
-  let whole: TypedNumbers | undefined;
-  for (let plane = 0, block = 0; plane < planes; plane++) {
-    for (let top = 0; top < height; top += blockHeight) {
-      const rows = Math.min(blockHeight, height - top);
-      for (let left = 0; left < width; left += blockWidth, block++) {
-        const packed = take(TIFF, bytes, offsets[block], sizes[block]);
-        const part = readBlock(
-          page,
-          packed,
-          samples,
-          blockWidth,
-          tiled ? blockHeight : rows,
-          stride,
-        );
-        whole ??= zerosLike(part, width * height * perPixel);
-        const count = Math.min(blockWidth, width - left) * stride;
-        for (let y = 0; y < rows; y++) {
-          const [from, to] = [
-            y * blockWidth * stride,
-            ((top + y) * width + left) * perPixel + plane,
-          ];
-          for (let i = 0; i < count; i++) whole[to + i * planes] = part[from + i];
-        }
-      }
-    }
-  }
-  return whole as TypedNumbers;
+  const ifd = toIfd({
+    width: [width],
+    height: [height],
+    depth: [depth],
+    samples: [perPixel],
+    compression: [compression],
+    predictor: [predictor],
+    photometric: [BLACK_IS_ZERO],
+    rowsPerStrip: [rows],
+    // The strips follow the two bytes that give the byte order.
+    stripOffsets: starts.map((start) => 2 + start),
+    stripBytes: sizes,
+  });
+  const { buffer } = concatenate([bytes.subarray(0, 2), ...strips]);
+  parsing(TIFF, () => UTIF.decodeImage(buffer as ArrayBuffer, ifd));
+  if (depth < 8) return unpackBits(ifd.data, depth, width * perPixel, height);
+  // utif2 makes samples of 16 bits little-endian, and leaves wider ones as they were.
+  return readElements(ifd.data, type, page.little || depth === 16);
 }
 
 function choosePage(bytes: Uint8Array, page?: number): Directory {
@@ -159,8 +146,6 @@ export function decodeTiff(contents: Bytes, options: TiffOptions = {}): Required
       `colour model ${colours} with ${perPixel} samples`,
     );
   }
-  if (page.one('fillOrder', 1) !== 1)
-    throw new FormatError(TIFF, 'the highest bit first', 'the lowest');
 
   const samples = sampleType(page);
   const { depth, type } = samples;

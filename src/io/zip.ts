@@ -1,9 +1,9 @@
 // Lists a zip archive (PKWARE's APPNOTE, section 4.3). fflate's own reader skips the checksums,
 // and silently cuts an entry that is longer than it claims.
+import crc32 from 'crc-32';
 import { FormatError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import { damaged, tagAt, take, viewOf } from './bytes.js';
-import { crc32 } from './crc32.js';
 import { inflate, inflateStart } from './inflate.js';
 
 export interface ZipEntry {
@@ -66,7 +66,7 @@ export function listZip(file: string, bytes: Uint8Array): ZipEntry[] {
         method === STORED ? packed : inflateStart(label, packed, Math.min(length, size)),
       read() {
         const contents = method === STORED ? packed : inflate(label, packed, size);
-        if (crc32(contents) !== checksum) throw damaged(label, 'wrong checksum');
+        if (crc32.buf(contents) >>> 0 !== checksum) throw damaged(label, 'wrong checksum');
         return contents;
       },
     });

@@ -36,7 +36,7 @@ function mutate(original, random, values = [0, 1, 0x7f, 0xff, random.below(256)]
 }
 
 const CHECKED = [
-  ['grey2-interlaced.png', decodePng],
+  ['rgb16-interlaced.png', decodePng],
   ['grey4-palette.png', decodePng],
   ['compressed.npz', decodeNpz],
   ['compressed.mat', decodeMat],
@@ -48,8 +48,8 @@ const UNCHECKED = [
   ['big-endian.mat', decodeMat],
   ['grey8-packbits.tif', decodeTiff],
   ['rgb8-lzw.tif', decodeTiff],
-  ['grey16-float.tif', decodeTiff],
-  ['tiles.tif', decodeTiff],
+  ['grey16-big-endian.tif', decodeTiff],
+  ['long-lzw.tif', decodeTiff],
   ['orientation2.jpg', decodeJpeg],
   ['camera-v1.json', decodeCameraSpec],
 ];

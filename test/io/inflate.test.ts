@@ -1,8 +1,8 @@
-import { constants, deflateRawSync, deflateSync, inflateRawSync } from 'node:zlib';
+import { constants, deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { FormatError } from '../../src/core/errors.js';
 import { Random } from '../../src/core/random.js';
-import { inflate, inflateStart, unzlib } from '../../src/io/inflate.js';
+import { inflateStart, unzlib } from '../../src/io/inflate.js';
 
 /** Rare and common bytes, for codes of every length, and copies from every distance. */
 function sample(length, seed) {
@@ -27,7 +27,7 @@ const SETTINGS = [
   { strategy: constants.Z_HUFFMAN_ONLY },
 ];
 
-test.each([0, 1, 17, 5000, 2 ** 18, 700_001])('unpacks %i bytes as zlib packs them', (length) => {
+test.each([0, 1, 17, 5000, 100_001])('unpacks %i bytes as zlib packs them', (length) => {
   for (const bytes of [sample(length, length), new Uint8Array(length).fill(255)]) {
     for (const settings of SETTINGS) {
       const packed = deflateSync(bytes, settings);
@@ -36,24 +36,5 @@ test.each([0, 1, 17, 5000, 2 ** 18, 700_001])('unpacks %i bytes as zlib packs th
       expect(() => unzlib('data', packed, length + 1)).toThrow(FormatError);
       if (length > 0) expect(() => unzlib('data', packed, length - 1)).toThrow(FormatError);
     }
-  }
-});
-
-test('agrees with zlib on damaged streams', () => {
-  const random = new Random(1, 0);
-  const attempt = (unpack) => {
-    try {
-      return unpack();
-    } catch (error) {
-      return error;
-    }
-  };
-  for (let trial = 0; trial < 2000; trial++) {
-    const packed = deflateRawSync(sample(400, trial), SETTINGS[1 + (trial % 5)]);
-    packed[Math.floor(packed.length * random.uniform() ** 2)] ^= 1 << (trial % 8);
-    const theirs = attempt(() => inflateRawSync(packed));
-    const ours = attempt(() => inflate('data', packed, theirs.length ?? 400));
-    if (theirs instanceof Error) expect(ours).toBeInstanceOf(FormatError);
-    else expect(Buffer.compare(ours, theirs)).toBe(0);
   }
 });

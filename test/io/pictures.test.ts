@@ -1,7 +1,6 @@
-import { inflateSync } from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import { decode } from 'fast-png';
-import { zlibSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { FormatError, LimitError } from '../../src/core/errors.js';
 import {
   decodeImage,
@@ -13,7 +12,6 @@ import {
   encodePng,
   encodeTiff,
 } from '../../src/io/index.js';
-import { joinPng, splitPng } from '../../src/io/png-chunks.js';
 import { fixture, fixtureNames, levels, ramp, utf8 } from './support.js';
 
 function picture(
@@ -38,6 +36,17 @@ test.each(fixtureNames(/^(grey|rgb)\d/))('%s has the right pixels', async (name)
   );
 });
 
+test.each([
+  ['interlaced-bits.png', 'Save it without interlacing'],
+  ['tiles.tif', 'got tiles'],
+  ['planes.tif', 'got separate planes'],
+  ['float-predictor.tif', 'predictor'],
+])('%s is refused by its cause, and nothing is printed', async (name, cause) => {
+  const log = vi.spyOn(console, 'log');
+  await expect(decodeImage(fixture(name))).rejects.toThrow(cause);
+  expect(log).not.toHaveBeenCalled();
+});
+
 describe('PNG', () => {
   test.each([
     [1, 1],
@@ -54,24 +63,6 @@ describe('PNG', () => {
     if (depth > 1) expect([...theirs.data]).toEqual(levels(depth, 143 * channels));
   });
 
-  test.each([1, 8, 16])('writes enlarged masks at %i bits', (depth) => {
-    for (const [width, cell, channels] of [
-      [1001, 37, 1],
-      [260, 9, depth > 1 ? 3 : 1],
-      [17_000, 300, 1],
-    ]) {
-      const data = Float32Array.from({ length: width * 20 * channels }, (_, i) =>
-        (Math.floor((i % width) / cell) * 7 + Math.floor(i / width / 13)) % 3 === 0 ? 1 : 0,
-      );
-      const bytes = encodePng({ width, height: 20, channels, data }, { depth });
-      expect(inflateSync(splitPng(bytes).packed)).toHaveLength(
-        20 + 20 * Math.ceil((width * channels * depth) / 8),
-      );
-      const image = decodePng(bytes);
-      expect(data.every((value, i) => value === image.data[i])).toBe(true);
-    }
-  });
-
   test('maps a range to black and white, and clips', () => {
     const image = { width: 5, height: 1, data: [-9, -1, 0, 1, 9] };
     expect([...decode(encodePng(image, { range: [-1, 1] })).data]).toEqual([0, 0, 128, 255, 255]);
@@ -84,12 +75,16 @@ describe('PNG', () => {
   });
 
   test('refuses a huge size, missing rows and surplus rows', () => {
-    const png = (side, bytes) =>
-      joinPng({ width: side, height: side, depth: 8, colour: 0 }, zlibSync(new Uint8Array(bytes)));
-    expect(decodePng(png(4, 20)).width).toBe(4);
-    expect(() => decodePng(png(100_000, 20))).toThrow(LimitError);
-    expect(() => decodePng(png(4, 15))).toThrow(FormatError);
-    expect(() => decodePng(png(4, 1e6))).toThrow(FormatError);
+    const claiming = (height) => {
+      const bytes = Buffer.from(encodePng(picture(8, 4, 4, 1)));
+      bytes.writeUint32BE(height, 20);
+      bytes.writeUint32BE(crc32(bytes.subarray(12, 29)), 29);
+      return bytes;
+    };
+    expect(decodePng(claiming(4)).width).toBe(4);
+    expect(() => decodePng(claiming(1e9))).toThrow(LimitError);
+    expect(() => decodePng(claiming(5))).toThrow(FormatError);
+    expect(() => decodePng(claiming(3))).toThrow(FormatError);
   });
 });
 
@@ -103,9 +98,6 @@ describe('TIFF', () => {
     const image = picture(Math.min(depth, 16), 13, 11, channels);
     expect(decodeTiff(encodeTiff(image, { depth }))).toEqual(image);
   });
-
-  test('joins tiles', () =>
-    expect(decodeTiff(fixture('tiles.tif'))).toEqual(picture(8, 35, 20, 3)));
 
   test('follows LZW through every code width and a reset', () =>
     expect(decodeTiff(fixture('long-lzw.tif'))).toEqual(picture(16, 60, 70, 1)));

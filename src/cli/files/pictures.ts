@@ -6,7 +6,6 @@ import { encodeMat } from '../../io/mat-writer.js';
 import { encodeNpy } from '../../io/npy.js';
 import type { Range } from '../../io/pixels.js';
 import { encodePng } from '../../io/png-writer.js';
-import { encodeTiff } from '../../io/tiff-writer.js';
 import { transpose } from '../../io/transpose.js';
 import { UsageError } from '../frame/failure.js';
 import type { OutputFile } from '../frame/files.js';
@@ -82,7 +81,10 @@ export async function writePicture(
 ): Promise<void> {
   const { width, height, channels = 1, data } = image;
   if (!keepsValues(output)) {
-    const encode = output.extension === '.png' ? encodePng : encodeTiff;
+    const encode =
+      output.extension === '.png'
+        ? encodePng
+        : (await import('../../io/tiff-writer.js')).encodeTiff;
     await output.write(encode(image, { range, depth: Number(depth) as 8 | 16 }));
     return;
   }
