@@ -6,4 +6,5 @@ export * from './solvers/index.js';
 export * from './camera/index.js';
 export * from './imaging/index.js';
 export * from './video/index.js';
+export * from './classification/index.js';
 export * from './analysis/index.js';

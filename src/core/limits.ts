@@ -14,6 +14,14 @@ export const LIMITS = {
   textBytes: 500_000_000,
   /** Named arrays in a file. */
   variables: 65_535,
+  /** Classes that a classifier tells apart. */
+  classes: 10_000,
+  /** Readings of one picture, in all its channels, that a classifier takes. */
+  classifierReadings: 2 ** 17,
+  /** Designed patterns, times the channels of a picture. */
+  designedPatterns: 2048,
+  /** Weights in a network or a Boltzmann machine, and values in designed masks. */
+  weights: 2 ** 26,
 } as const;
 
 /** Refuses a size before anything of that size is allocated. */

@@ -1,0 +1,29 @@
+import time
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import BernoulliRBM, MLPClassifier
+
+from timing import least_ms
+
+warnings.simplefilter("ignore", ConvergenceWarning)
+
+
+def cpu_ms(job):
+    start = time.process_time()
+    job()
+    return 1000 * (time.process_time() - start)
+
+
+def rbm_epoch(data, cols, hidden, batch):
+    rbm = BernoulliRBM(hidden, batch_size=batch, n_iter=1, random_state=0)
+    return {"ms": min(cpu_ms(lambda: rbm.fit(data.reshape(-1, cols))) for _ in range(3))}
+
+
+def network_epoch(data, labels, hidden, batch, runs):
+    """The least processor time of an epoch with Adam, and the time of one prediction."""
+    data = data.reshape(len(labels), -1)
+    network = MLPClassifier(hidden, batch_size=batch, max_iter=1, random_state=0)
+    ms = min(cpu_ms(lambda: network.fit(data, labels)) for _ in range(runs))
+    return {"ms": ms, "predict": least_ms(lambda: network.predict(data[:1]))}

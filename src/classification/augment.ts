@@ -1,0 +1,97 @@
+// Random distortions of training pictures. Each is a mixture of a few fixed fields: shifts, linear
+// maps, and smooth bends.
+import type { Random } from '../core/random.js';
+import { matrixProduct } from '../linalg/product.js';
+import { distortPlane } from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+import type { Examples, Shape } from './examples.js';
+import { allocateRows, someRows, type Rows } from './rows.js';
+
+/** Standard deviations, for a picture that spans −1 to 1. */
+const SHIFT = 0.04;
+const LINEAR = 0.07;
+const BEND = 0.02;
+
+/** Half waves across and down the picture, for each bend. */
+const WAVES = [
+  [2, 0],
+  [0, 2],
+  [2, 1],
+  [1, 2],
+  [1, 1],
+  [2, 2],
+  [3, 0],
+  [0, 3],
+  [3, 2],
+  [2, 3],
+];
+
+const SPREADS = [SHIFT, LINEAR, LINEAR, ...WAVES.map(() => BEND)];
+
+/** Smaller pictures have no detail to spare. */
+const LEAST_SIDE = 8;
+
+/** Pixels whose places are worked out in one product. */
+const PLACES = 2 ** 13;
+
+function fieldsFor(scope: Scope, { width, height }: Shape): Rows {
+  const fields = allocateRows(scope, SPREADS.length, width * height);
+  const values = fields.data.view();
+  for (let i = 0; i < fields.cols; i++) {
+    const [u, v] = [((i % width) + 0.5) / width, (Math.floor(i / width) + 0.5) / height];
+    const bends = WAVES.map(([a, b]) => Math.cos(Math.PI * a * u) * Math.cos(Math.PI * b * v));
+    [1, 2 * u - 1, 2 * v - 1, ...bends].forEach(
+      (value, k) => (values[k * fields.cols + i] = value),
+    );
+  }
+  return fields;
+}
+
+/** Replaces rows of `batch`, which holds the listed pictures, with distorted ones. */
+export type Augment = (batch: Rows, list: Int32Array, share: number, random: Random) => void;
+
+export function bindAugment(
+  scope: Scope,
+  examples: Examples,
+  strength: number,
+): Augment | undefined {
+  const { width, height, channels, pictures } = examples;
+  if (strength === 0 || Math.min(width, height) < LEAST_SIDE) return undefined;
+  const pixels = width * height;
+  const group = Math.ceil(PLACES / pixels);
+  const fields = fieldsFor(scope, examples);
+  const mixtures = allocateRows(scope, 2 * group, fields.rows);
+  const places = allocateRows(scope, 2 * group, pixels);
+
+  /** Rows for x and y in turn, which give each pixel the place that it is taken from. */
+  function drawMixtures(count: number, random: Random): void {
+    const values = mixtures.data.view();
+    for (let row = 0; row < 2 * count; row++) {
+      const [side, start] = [row % 2 === 0 ? width : height, row * fields.rows];
+      for (let k = 0; k < fields.rows; k++) {
+        const uniform = Math.sqrt(3) * (2 * random.uniform() - 1);
+        values[start + k] = (side / 2) * strength * SPREADS[k] * uniform;
+      }
+      values[start] += (side - 1) / 2;
+      values[start + 1 + (row % 2)] += side / 2;
+    }
+  }
+
+  return (batch, list, share, random) => {
+    // A batch is in random order, so its first rows are a random choice.
+    const total = Math.floor(share * list.length + random.uniform());
+    for (let first = 0; first < total; first += group) {
+      const count = Math.min(group, total - first);
+      drawMixtures(count, random);
+      matrixProduct(someRows(places, 2 * count), someRows(mixtures, 2 * count), fields);
+      for (let i = 0; i < count; i++) {
+        const [xs, ys] = [places.data.part(2 * i, pixels), places.data.part(2 * i + 1, pixels)];
+        for (let channel = 0; channel < channels; channel++) {
+          const from = pictures.data.part(list[first + i] * channels + channel, pixels);
+          const to = batch.data.part((first + i) * channels + channel, pixels);
+          distortPlane(to, from, width, height, xs, ys);
+        }
+      }
+    }
+  };
+}

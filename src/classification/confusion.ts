@@ -1,0 +1,31 @@
+import { checkIndices } from '../core/check-arrays.js';
+import { checkInteger, checkOptions } from '../core/check.js';
+import { ArgumentRangeError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import type { Matrix, Numbers } from '../core/types.js';
+
+export interface Confusion {
+  /** Row i, column j counts the pictures of class i that were taken for class j. */
+  counts: Matrix<Int32Array>;
+  /** The share of wrong answers. */
+  error: number;
+}
+
+/** Compares predicted labels with true ones. `classes` defaults to one more than the largest label. */
+export function confusionMatrix(
+  truth: Numbers,
+  predicted: Numbers,
+  options: { classes?: number } = {},
+): Confusion {
+  const { classes } = checkOptions(options, ['classes']);
+  const below = checkInteger('classes', classes ?? LIMITS.classes, { min: 1, max: LIMITS.classes });
+  const actual = checkIndices('truth', truth, below);
+  const answers = checkIndices('predicted', predicted, below, actual.length);
+  if (actual.length === 0) throw new ArgumentRangeError('truth', 'at least one label', 'none');
+  const size =
+    classes ?? 1 + actual.reduce((most, label, i) => Math.max(most, label, answers[i]), 0);
+  const data = new Int32Array(size * size);
+  actual.forEach((label, i) => data[label * size + answers[i]]++);
+  const wrong = actual.filter((label, i) => label !== answers[i]).length;
+  return { counts: { rows: size, cols: size, data }, error: wrong / actual.length };
+}

@@ -1,0 +1,106 @@
+// Masks by secant projections. A secant is the unit vector between two pictures of different
+// classes. Orthonormal masks should shorten the worst of them as little as they can: so take the
+// secants' principal components, and again and again give more weight to those that fared badly.
+import type { Steps } from '../../core/iteration.js';
+import type { Random } from '../../core/random.js';
+import { meanOf } from '../../core/statistics.js';
+import type { Matrix } from '../../core/types.js';
+import { leadingSingular } from '../../linalg/truncated-svd.js';
+import { makeUnit } from '../../linalg/vector.js';
+import { combine, dot } from '../../wasm/kernels.js';
+import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
+import { sampleOf, type Examples } from '../examples.js';
+import type { Journal } from '../journal.js';
+import {
+  allocateRows,
+  centre,
+  planesOf,
+  productOf,
+  readRows,
+  scaleRows,
+  type Rows,
+} from '../rows.js';
+import { completeMasks } from './masks.js';
+
+const PICTURES = 2000;
+const ROUNDS = 8;
+
+/** How much a round favours a secant that kept the mean share of its length less than another. */
+const REWEIGHTING = 0.25;
+
+/** For each sampled picture, the secants to the nearest and to a random one of another class. */
+function findSecants(scope: Scope, examples: Examples, random: Random): Rows {
+  const sample = sampleOf(
+    scope,
+    examples,
+    Math.min(PICTURES, Math.ceil(2 ** 25 / examples.pictures.cols)),
+  );
+  const { rows, cols } = sample;
+  const labels = examples.training.subarray(0, rows).map((row) => examples.labels[row]);
+  const gram = withScope((scratch) => {
+    centre(scratch, sample);
+    return productOf(scratch, sample, sample, { transposeB: true }).data.read();
+  });
+  const secants = allocateRows(scope, 2 * rows, cols);
+  for (let i = 0; i < rows; i++) {
+    const others = Array.from(labels.keys()).filter((j) => labels[j] !== labels[i]);
+    const distance = (j: number): number => gram[j * (rows + 1)] - 2 * gram[i * rows + j];
+    const any = others.at(random.below(others.length)) ?? i;
+    const nearest = others.reduce((best, j) => (distance(j) < distance(best) ? j : best), any);
+    [nearest, any].forEach((j, which) => {
+      const secant = secants.data.part(2 * i + which, cols);
+      combine(secant, 1, sample.data.part(i, cols), -1, sample.data.part(j, cols));
+      makeUnit(secant);
+    });
+  }
+  return secants;
+}
+
+export function secantMasks(
+  journal: Journal,
+  examples: Examples,
+  count: number,
+): Steps<Matrix<Float32Array>> {
+  const { channels } = examples;
+  return stepsWithScope(function* (scope) {
+    const secants = findSecants(scope, examples, journal.random());
+    const planes = planesOf(secants, channels);
+    const weights = scope.allocate('f32', secants.rows).fill(1);
+    const masks = allocateRows(scope, Math.min(count, planes.rows), planes.cols);
+
+    /** Fits the masks to the weighted secants. Gives the squared length that each one keeps. */
+    function project(): Float32Array {
+      return withScope((scratch) => {
+        const weighted = { ...secants, data: scratch.copy('f32', secants.data) };
+        scaleRows(weighted, weights.read().map(Math.sqrt));
+        masks.data.set(
+          leadingSingular(scratch, planesOf(weighted, channels), masks.rows, { tolerance: 1e-2 })
+            .right.data,
+        );
+        const { data } = productOf(scratch, planes, masks, { transposeB: true });
+        const size = channels * masks.rows;
+        return new Float32Array(secants.rows).map((_, i) =>
+          dot(data.part(i, size), data.part(i, size)),
+        );
+      });
+    }
+
+    function* run(): Iterable<{ fraction: number; residual: number }> {
+      const kept = project();
+      const usual = meanOf(kept) || 1;
+      weights.set(
+        weights.read().map((weight, i) => weight * Math.exp(REWEIGHTING * (1 - kept[i] / usual))),
+      );
+      yield { fraction: 1, residual: 1 - Math.min(...kept) };
+    }
+
+    masks.data.fill(0);
+    yield* journal.epochs({
+      stage: 'secant projections',
+      epochs: ROUNDS,
+      arrays: [weights, masks.data],
+      run,
+    });
+    return readRows(completeMasks(scope, masks, count, journal.random()));
+  });
+}

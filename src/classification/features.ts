@@ -1,0 +1,183 @@
+// A network does not see raw readings, whose scales differ wildly from camera to camera. It sees
+// their principal components, partly whitened: features = (readings − mean)·directionsᵀ·scales.
+// The map is linear, so it ends up inside the first layer.
+import type { Camera } from '../camera/camera.js';
+import { meanOf } from '../core/statistics.js';
+import type { Matrix } from '../core/types.js';
+import { matrixProduct } from '../linalg/product.js';
+import { leadingSingular } from '../linalg/truncated-svd.js';
+import { rms } from '../linalg/vector.js';
+import { bindOperator } from '../operators/bind.js';
+import type { Pixels } from '../wasm/array.js';
+import { addColumnNoise, maxAbs } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import { sampleOf, type Examples } from './examples.js';
+import { modelOf, type ClassifierModel } from './model.js';
+import type { Fitted } from './network/fit.js';
+import type { Sensor } from './network/learner.js';
+import { withFirstLayer } from './network/network.js';
+import {
+  addBias,
+  allocateRows,
+  asRow,
+  centre,
+  copyRows,
+  productOf,
+  readRows,
+  scaleRows,
+  someRows,
+  type Rows,
+} from './rows.js';
+import { sparseProduct } from './sparse-product.js';
+
+export interface Features {
+  /** The mean readings, of pictures as `Examples` holds them. */
+  mean: Float32Array;
+  /** A row for each feature: a unit direction among the readings, times its scale. */
+  map: Matrix<Float32Array>;
+  scales: Float64Array;
+}
+
+const MOST_FEATURES = 512;
+
+/** A feature's spread is its component's to this power: 0 would whiten fully. */
+const KEPT_POWER = 0.35;
+
+/** Components below this share of the readings' size are rounding error. */
+const ROUNDING = 2e-6;
+
+/** Up to this many values, one matrix from pictures to features is faster than the camera. */
+const DIRECT_VALUES = 2 ** 20;
+
+/** Applies a map of one channel to every channel of every row. */
+function eachPlane(
+  out: Rows,
+  A: Rows,
+  channels: number,
+  map: (to: Pixels, from: Pixels) => void,
+): void {
+  for (let plane = 0; plane < A.rows * channels; plane++) {
+    map(out.data.part(plane, out.cols / channels), A.data.part(plane, A.cols / channels));
+  }
+}
+
+/** The readings of each row of `pictures`, in new memory. */
+export function measureRows(scope: Scope, camera: Camera, pictures: Rows): Rows {
+  const channels = pictures.cols / (camera.width * camera.height);
+  const readings = allocateRows(scope, pictures.rows, channels * camera.readingCount);
+  eachPlane(readings, pictures, channels, bindOperator(scope, 'f32', camera.operator).apply);
+  return readings;
+}
+
+/** Scales for components of these spreads, which give features of mean square 1. */
+function scalesFor(spreads: Float64Array): Float64Array {
+  // The total light behind 0/1 masks dwarfs all else, so the first is held to twice the second.
+  const ceiling = 2 * (spreads.at(1) ?? Infinity);
+  const wanted = spreads.map((spread) => Math.min(spread, ceiling) ** KEPT_POWER);
+  const size = Math.sqrt(meanOf(wanted.map((value) => value * value)));
+  return wanted.map((value, i) => value / size / spreads[i]);
+}
+
+/** At most `count` features of the rows of `sample`, which it centres. `noise` is on each value. */
+export function principalFeatures(sample: Rows, count: number, noise: number): Features {
+  return withScope((scope) => {
+    const level = maxAbs(sample.data) || 1;
+    const mean = centre(scope, sample).read();
+    const most = Math.min(count, sample.rows, sample.cols);
+    const { values, right } = leadingSingular(scope, sample, most, { tolerance: 1e-2 });
+    const spreads = values.map((value) => value / Math.sqrt(sample.rows));
+    const real = spreads.filter((spread) => spread > ROUNDING * Math.max(level, spreads[0]));
+    const kept = real.length > 0 ? real : Float64Array.of(level);
+    const scales = scalesFor(kept.map((spread) => Math.hypot(spread, noise)));
+    const map = someRows(right as Rows, scales.length);
+    scaleRows(map, scales);
+    return { mean, scales, map: readRows(map) };
+  });
+}
+
+/** The pictures from which a camera's statistics are taken. */
+export function sampleFor(scope: Scope, camera: Camera, examples: Examples): Rows {
+  return sampleOf(scope, examples, Math.ceil(2 ** 25 / (examples.channels * camera.readingCount)));
+}
+
+/** `noise` is that of a raw reading of the user's pictures. */
+export function findFeatures(camera: Camera, examples: Examples, noise: number): Features {
+  return withScope((scope) => {
+    const readings = measureRows(scope, camera, sampleFor(scope, camera, examples));
+    return principalFeatures(readings, MOST_FEATURES, noise / examples.unit);
+  });
+}
+
+/** From pictures to features, before the mean is taken off. */
+export function bindFeatureMap(
+  scope: Scope,
+  camera: Camera,
+  channels: number,
+  features: Features,
+): (out: Rows, pictures: Rows) => void {
+  const map = copyRows(scope, features.map);
+  const values = channels * camera.width * camera.height;
+  if (values * map.rows > DIRECT_VALUES) {
+    return (out, pictures) =>
+      withScope((scratch) =>
+        matrixProduct(out, measureRows(scratch, camera, pictures), map, { transposeB: true }),
+      );
+  }
+  const direct = allocateRows(scope, map.rows, values);
+  eachPlane(direct, map, channels, bindOperator(scope, 'f32', camera.operator).adjoint);
+  return (out, pictures) => sparseProduct(out, pictures, direct, { transposeB: true });
+}
+
+export function cameraSensor(
+  scope: Scope,
+  camera: Camera,
+  examples: Examples,
+  features: Features,
+  noise: number,
+): Sensor {
+  const apply = bindFeatureMap(scope, camera, examples.channels, features);
+  const [mean, map] = [asRow(features.mean), features.map].map((rows) => copyRows(scope, rows));
+  const shift = productOf(scope, mean, map, { transposeB: true, alpha: -1 }).data;
+  // The directions are orthonormal, so white noise on the readings stays independent.
+  const spreads = scope.copy(
+    'f32',
+    features.scales.map((scale) => (scale * noise) / examples.unit),
+  );
+  return {
+    sense(inputs, pictures, random) {
+      apply(inputs, pictures);
+      addBias(inputs, shift);
+      if (noise > 0) addColumnNoise(inputs.data, spreads, inputs.cols, random.bits());
+    },
+  };
+}
+
+/** The model that takes the camera's raw readings, for a network that takes these features. */
+export function readingModel(
+  camera: Camera,
+  examples: Examples,
+  { mean, map }: Pick<Features, 'mean' | 'map'>,
+  { network, history }: Fitted,
+  classNames?: string[],
+): ClassifierModel {
+  const { channels, unit } = examples;
+  const readingSize =
+    unit *
+    withScope((scope) => rms(measureRows(scope, camera, sampleOf(scope, examples, 64)).data));
+  const folded = withFirstLayer(network, ({ weights, bias }) =>
+    withScope((scope) => {
+      const product = productOf(scope, copyRows(scope, map), copyRows(scope, weights), {
+        transposeA: true,
+      });
+      return { weights: readRows(product), bias };
+    }),
+  );
+  const facts = {
+    camera: camera.spec,
+    channels,
+    mean: Float64Array.from(mean, (value) => value * unit),
+    unit,
+    readingSize,
+  };
+  return modelOf(facts, { network: folded, history }, classNames);
+}

@@ -1,0 +1,25 @@
+export type { BoltzmannMachine, VisibleUnits } from './boltzmann/machine.js';
+export { trainDbm, trainRbm, type DbmOptions, type RbmOptions } from './boltzmann/train.js';
+export { inferHidden, sampleVisible, type SampleOptions } from './boltzmann/use.js';
+export {
+  createClassifier,
+  type Classification,
+  type Classifier,
+  type ClassifyOptions,
+  type ReadingBatch,
+} from './classifier.js';
+export { confusionMatrix, type Confusion } from './confusion.js';
+export {
+  classifyPictures,
+  trainDbmClassifier,
+  trainDbmClassifierAsync,
+  type DbmClassifierOptions,
+  type DbmModel,
+} from './dbm-classifier.js';
+export { designMasks, designMasksAsync, type Design, type DesignOptions } from './design/design.js';
+export type { CheckpointOptions } from './fingerprint.js';
+export type { Checkpoint } from './journal.js';
+export type { ClassifierModel } from './model.js';
+export type { Classifications } from './network/predict.js';
+export { classifyReconstructed } from './reconstruct-first.js';
+export { trainClassifier, trainClassifierAsync, type TrainingOptions } from './train.js';

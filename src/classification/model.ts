@@ -1,0 +1,118 @@
+// A trained classifier as plain data, and the checks on data that claims to be one.
+import { createCamera, type Camera } from '../camera/camera.js';
+import type { CameraSpec } from '../camera/spec.js';
+import { checkFinite, checkMatrix, checkNumbers } from '../core/check-arrays.js';
+import { checkChoice, checkInteger, checkNumber, checkObject } from '../core/check.js';
+import { ArgumentRangeError, ArgumentTypeError, describe } from '../core/errors.js';
+import type { Matrix, Numbers } from '../core/types.js';
+import type { Fitted, History } from './network/fit.js';
+import type { Layer, Network } from './network/network.js';
+
+/** A trained classifier. Its network takes (readings − mean)/unit. */
+export interface ClassifierModel extends Network {
+  kind: 'classifier';
+  /** The camera whose readings it takes. */
+  camera: CameraSpec;
+  channels: number;
+  mean: Float64Array;
+  unit: number;
+  /** The root mean square of the readings that it was trained on. */
+  readingSize: number;
+  /** A name for each label, if they were given. */
+  classNames?: string[];
+  history: History;
+}
+
+/** What a model says of its readings. */
+export type ReadingFacts = Pick<
+  ClassifierModel,
+  'camera' | 'channels' | 'mean' | 'unit' | 'readingSize'
+>;
+
+export function modelOf(
+  facts: ReadingFacts,
+  { network, history }: Fitted,
+  classNames?: string[],
+): ClassifierModel {
+  return { kind: 'classifier', ...facts, ...network, ...(classNames && { classNames }), history };
+}
+
+export function checkKind<Model extends { kind: string }>(
+  name: string,
+  model: Model,
+  kind: string,
+): Model {
+  checkChoice(`${name}.kind`, checkObject(name, model).kind, [kind]);
+  return model;
+}
+
+export function checkList<Item>(name: string, list: readonly Item[], length?: number): Item[] {
+  if (!Array.isArray(list)) throw new ArgumentTypeError(name, 'an array', describe(list));
+  if (length === undefined ? list.length === 0 : list.length !== length)
+    throw new ArgumentRangeError(name, `${length ?? 'one or more'} entries`, String(list.length));
+  return [...(list as Item[])];
+}
+
+export function checkClassNames(
+  name: string,
+  names: readonly string[] | undefined,
+  classes: number,
+): string[] | undefined {
+  if (names === undefined) return undefined;
+  return checkList(name, names, classes).map((each, i) => {
+    if (typeof each !== 'string')
+      throw new ArgumentTypeError(`${name}[${i}]`, 'a string', describe(each));
+    return each;
+  });
+}
+
+/** A Float32 copy of `length` finite values. */
+export function checkValues(name: string, values: Numbers, length: number): Float32Array {
+  const copy = new Float32Array(checkNumbers(name, values, length));
+  checkFinite(name, copy);
+  return copy;
+}
+
+/** A copy of a matrix of weights, with a row for each of `inputs`. */
+export function checkWeights(
+  name: string,
+  weights: Matrix<Numbers>,
+  inputs: number,
+): Matrix<Float32Array> {
+  const { rows, cols, data } = checkMatrix(name, weights);
+  checkChoice(`${name}.rows`, rows, [inputs]);
+  return { rows, cols, data: checkValues(`${name}.data`, data, rows * cols) };
+}
+
+/** A copy of a network that takes `inputs` values. */
+export function checkNetwork(name: string, network: Network, inputs: number): Network {
+  const { activation, layers } = checkObject(name, network);
+  let size = inputs;
+  return {
+    activation: checkChoice(`${name}.activation`, activation, ['rectifier', 'logistic']),
+    layers: checkList(`${name}.layers`, layers).map((layer, i): Layer => {
+      const label = `${name}.layers[${i}]`;
+      const weights = checkWeights(`${label}.weights`, checkObject(label, layer).weights, size);
+      size = weights.cols;
+      return { weights, bias: checkValues(`${label}.bias`, layer.bias, size) };
+    }),
+  };
+}
+
+export function classesOf({ layers }: Network): number {
+  return layers[layers.length - 1].bias.length;
+}
+
+/** A copy of a model, with its camera. */
+export function checkModel(given: ClassifierModel): { model: ClassifierModel; camera: Camera } {
+  const { channels, unit, readingSize, history } = checkKind('model', given, 'classifier');
+  const camera = createCamera(checkObject('model.camera', given.camera));
+  const inputs = checkInteger('model.channels', channels, { min: 1 }) * camera.readingCount;
+  const mean = new Float64Array(checkNumbers('model.mean', given.mean, inputs));
+  checkFinite('model.mean', mean);
+  checkNumber('model.unit', unit, { above: 0 });
+  const network = checkNetwork('model', given, inputs);
+  const names = checkClassNames('model.classNames', given.classNames, classesOf(network));
+  const facts = { camera: camera.spec, channels, mean, unit, readingSize };
+  return { camera, model: modelOf(facts, { network, history: structuredClone(history) }, names) };
+}

@@ -1,0 +1,48 @@
+// Runs a trained network on any number of inputs.
+import { ArgumentRangeError } from '../../core/errors.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import type { Matrix } from '../../core/types.js';
+import type { Pixels } from '../../wasm/array.js';
+import { findNonFinite, softmaxRows } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
+import type { Rows } from '../rows.js';
+import { indexOfLargest } from './calibration.js';
+import { allocateSignals, firstSignals, forward, type Network } from './network.js';
+
+/** The answers for a batch. */
+export interface Classifications {
+  labels: Int32Array;
+  /** A row for each input, and a column for each class. */
+  probabilities: Matrix<Float32Array>;
+}
+
+const BATCH = 256;
+
+/** `fill` writes the inputs from number `first` on. `name` is the argument that they come from. */
+export function predict(
+  scope: Scope,
+  network: Network<Pixels>,
+  name: string,
+  rows: number,
+  fill: (inputs: Rows, first: number) => void,
+): Classifications {
+  const room = allocateSignals(scope, network, Math.min(rows, BATCH));
+  const { cols } = room[room.length - 1];
+  checkLimit(name, rows * cols, LIMITS.values, 'probabilities');
+  const data = new Float32Array(rows * cols);
+  for (let first = 0; first < rows; first += BATCH) {
+    const signals = firstSignals(room, Math.min(BATCH, rows - first));
+    fill(signals[0], first);
+    const scores = forward(network, signals).data;
+    if (findNonFinite(signals[0].data) >= 0 || findNonFinite(scores) >= 0)
+      throw new ArgumentRangeError(
+        name,
+        'values of the size that it was trained on',
+        'far larger ones',
+      );
+    softmaxRows(scores, scores, cols, 1);
+    data.set(scores.view(), first * cols);
+  }
+  const labels = new Int32Array(rows).map((_, row) => indexOfLargest(data, row * cols, cols));
+  return { labels, probabilities: { rows, cols, data } };
+}

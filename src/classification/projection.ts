@@ -1,0 +1,91 @@
+// Turns a first layer W that takes pictures into one that takes a camera's features.
+import type { Camera } from '../camera/camera.js';
+import { Random } from '../core/random.js';
+import { transposeOf } from '../linalg/block.js';
+import { rescale } from '../linalg/vector.js';
+import { operatorNorm } from '../operators/norm.js';
+import { dot } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import type { PictureNetwork } from './dbm-classifier.js';
+import type { Examples } from './examples.js';
+import { cameraSensor, measureRows, sampleFor, type Features } from './features.js';
+import { withFirstLayer, type Network } from './network/network.js';
+import {
+  allocateRows,
+  asRow,
+  centre,
+  copyRows,
+  productOf,
+  readRows,
+  scaleRows,
+  type Rows,
+} from './rows.js';
+
+export const PROJECTIONS = ['corrected', 'dissertation'] as const;
+export type Projection = (typeof PROJECTIONS)[number];
+
+export interface Adaptation {
+  camera: Camera;
+  examples: Examples;
+  features: Features;
+  noise: number;
+}
+
+/** The new weights, and one row to add to the bias. */
+type Projector = (scope: Scope, W: Rows, to: Adaptation) => { weights: Rows; shift: Rows };
+
+/**
+ * The linear estimate of each unit's input with the least squared error: (ΦCΦᵀ + σ²I)⁻¹ΦCW for
+ * pictures of covariance C. Features are uncorrelated, so the inverse is one division for each.
+ */
+const corrected: Projector = (scope, W, { camera, examples, features, noise }) => {
+  const sample = sampleFor(scope, camera, examples);
+  const seen = allocateRows(scope, sample.rows, features.map.rows);
+  cameraSensor(scope, camera, examples, features, 0).sense(seen, sample, new Random(0));
+  const inputs = productOf(scope, sample, W);
+  const shift = asRow(centre(scope, inputs));
+  const weights = productOf(scope, seen, inputs, { transposeA: true, alpha: 1 / sample.rows });
+  const columns = transposeOf(scope, seen).data;
+  const variances = features.scales.map((scale, i) => {
+    const column = columns.part(i, sample.rows);
+    return dot(column, column) / sample.rows + ((scale * noise) / examples.unit) ** 2;
+  });
+  scaleRows(
+    weights,
+    variances.map((variance) => 1 / (variance + 1e-12)),
+  );
+  return { weights, shift };
+};
+
+/** ΦW on the raw readings (Braun 2016, equation 6.1), with Φ scaled to a norm of 1. */
+const dissertation: Projector = (scope, W, { camera, features }) => {
+  const energy = operatorNorm(camera.operator) ** 2;
+  const projected = measureRows(scope, camera, transposeOf(scope, W) as Rows);
+  const options = { transposeB: true, alpha: 1 / (energy || 1) };
+  const [weights, shift] = [features.map, asRow(features.mean)].map((rows) =>
+    productOf(scope, copyRows(scope, rows), projected, options),
+  );
+  scaleRows(
+    weights,
+    features.scales.map((scale) => scale ** -2),
+  );
+  return { weights, shift };
+};
+
+export function projectNetwork(
+  { network, unit }: PictureNetwork,
+  to: Adaptation,
+  projection: Projection,
+): Network {
+  return withFirstLayer(network, (layer) =>
+    withScope((scope) => {
+      const W = copyRows(scope, layer.weights);
+      rescale(W.data, to.examples.unit / unit, W.data);
+      const { weights, shift } = { corrected, dissertation }[projection](scope, W, to);
+      return {
+        weights: readRows(weights),
+        bias: shift.data.read().map((value, i) => value + layer.bias[i]),
+      };
+    }),
+  );
+}

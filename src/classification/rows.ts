@@ -1,0 +1,88 @@
+// Float32 matrices in WASM memory that hold a row for each example.
+import type { Matrix } from '../core/types.js';
+import { matrixProduct, type ProductOptions } from '../linalg/product.js';
+import { rescale } from '../linalg/vector.js';
+import type { Pixels } from '../wasm/array.js';
+import { affine, rectifyUnits, transposeTimesVector } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+
+export type Rows = Matrix<Pixels>;
+
+export function allocateRows(scope: Scope, rows: number, cols: number): Rows {
+  return { rows, cols, data: scope.allocate('f32', rows * cols) };
+}
+
+export function copyRows(scope: Scope, { rows, cols, data }: Matrix<ArrayLike<number>>): Rows {
+  return { rows, cols, data: scope.copy('f32', data) };
+}
+
+export function readRows({ rows, cols, data }: Rows): Matrix<Float32Array> {
+  return { rows, cols, data: data.read() };
+}
+
+/** `rows` rows of A, from row `first` on. */
+export function someRows({ cols, data }: Rows, rows: number, first = 0): Rows {
+  return { rows, cols, data: data.subarray(first * cols, (first + rows) * cols) };
+}
+
+/** Copies the listed rows of A to the top of `out`, which may be A if the list rises. */
+export function pickRows(out: Rows, A: Rows, list: ArrayLike<number>): Rows {
+  const [to, from, { cols }] = [out.data.view(), A.data.view(), A];
+  for (let i = 0; i < list.length; i++) {
+    to.set(from.subarray(list[i] * cols, (list[i] + 1) * cols), i * cols);
+  }
+  return someRows(out, list.length);
+}
+
+/** out = factor times the sum of the rows of A */
+export function sumRows(out: Pixels, A: Rows, factor = 1): Pixels {
+  withScope((scope) => {
+    transposeTimesVector(out, A.data, A.rows, A.cols, scope.allocate('f32', A.rows).fill(factor));
+  });
+  return out;
+}
+
+/** A list in the fewest runs of at most `size`, all as nearly equal as they can be. */
+export function batchesOf(list: Int32Array, size: number): Int32Array[] {
+  const length = Math.ceil(list.length / size);
+  const start = (batch: number): number => Math.ceil((batch * list.length) / length);
+  return Array.from({ length }, (_, batch) => list.subarray(start(batch), start(batch + 1)));
+}
+
+/** Adds `bias` to each row. */
+export function addBias({ cols, data }: Rows, bias: Pixels): void {
+  rectifyUnits(data, bias, cols, -Infinity);
+}
+
+/** Subtracts the mean row from every row, and returns it. */
+export function centre(scope: Scope, A: Rows): Pixels {
+  const mean = sumRows(scope.allocate('f32', A.cols), A, -1 / A.rows);
+  addBias(A, mean);
+  affine(mean, -1, mean, 0);
+  return mean;
+}
+
+/** Multiplies each row by its own factor. */
+export function scaleRows({ rows, cols, data }: Rows, factors: ArrayLike<number>): void {
+  for (let i = 0; i < rows; i++) rescale(data.part(i, cols), factors[i], data.part(i, cols));
+}
+
+/** The same values with a row for each channel of each example. */
+export function planesOf({ rows, cols, data }: Rows, channels: number): Rows {
+  return { rows: rows * channels, cols: cols / channels, data };
+}
+
+/** op(A)·op(B), in new memory. */
+export function productOf(scope: Scope, A: Rows, B: Rows, options: ProductOptions = {}): Rows {
+  const C = allocateRows(
+    scope,
+    options.transposeA ? A.cols : A.rows,
+    options.transposeB ? B.rows : B.cols,
+  );
+  matrixProduct(C, A, B, options);
+  return C;
+}
+
+export function asRow<Data extends { length: number }>(data: Data): Matrix<Data> {
+  return { rows: 1, cols: data.length, data };
+}

@@ -1,0 +1,82 @@
+// The options that every kind of training takes, and their defaults.
+import { checkNumbers } from '../core/check-arrays.js';
+import { checkInteger, checkNumber } from '../core/check.js';
+import { checkLimit, LIMITS } from '../core/limits.js';
+import type { Numbers } from '../core/types.js';
+import type { Examples } from './examples.js';
+import type { Schedule } from './network/fit.js';
+
+export interface NetworkOptions {
+  /** The sizes of the hidden layers. Default [500, 500, 500]; [500, 1000] for a DBM. */
+  hidden?: Numbers;
+  /** The most passes over the pictures. The default suits their number. */
+  epochs?: number;
+  batchSize?: number;
+  /** Adam's largest step. */
+  learningRate?: number;
+  /** The strength of the random distortions of training pictures, from 0 to 4. Default 1. */
+  augment?: number;
+  /** The share of pictures held out for stopping and calibration. Default: a tenth, up to 2,500. */
+  validation?: number;
+  seed?: number;
+}
+
+export const NETWORK_OPTIONS = [
+  'hidden',
+  'epochs',
+  'batchSize',
+  'learningRate',
+  'augment',
+  'validation',
+  'seed',
+] as const;
+
+export const DEFAULT_HIDDEN = [500, 500, 500];
+
+export function checkEpochs(name: string, epochs: unknown): number {
+  return checkInteger(name, epochs, { min: 0, max: 100_000 });
+}
+
+export function checkBatchSize(batchSize: unknown): number {
+  return checkInteger('batchSize', batchSize, { min: 1 });
+}
+
+/** The sizes of hidden layers between `inputs` and `outputs` units. */
+export function checkHidden(hidden: Numbers, inputs: number, outputs = 1): number[] {
+  checkInteger('hidden.length', checkNumbers('hidden', hidden).length, { min: 1, max: 16 });
+  const sizes = Array.from(hidden, (size, i) =>
+    checkInteger(`hidden[${i}]`, size, { min: 1, max: 2 ** 16 }),
+  );
+  const weights = [...sizes, outputs].reduce(
+    (total, size, i) => total + size * (sizes[i - 1] ?? inputs),
+    0,
+  );
+  checkLimit('hidden', weights, LIMITS.weights, 'weights in all');
+  return sizes;
+}
+
+/** `epochs` suits 60,000 examples. Fewer of them need more passes, though less work in all. */
+export function epochsFor(count: number, epochs: number): number {
+  return Math.ceil(epochs * Math.min(4, (60_000 / count) ** 0.25));
+}
+
+/** A recipe's own schedule, as the user's options and the number of pictures change it. */
+export function scheduleFor(
+  { training }: Examples,
+  options: NetworkOptions,
+  recipe: Omit<Schedule, 'batchSize' | 'augment'>,
+): Schedule {
+  const {
+    epochs = epochsFor(training.length, recipe.epochs),
+    batchSize = Math.min(256, Math.ceil(2 * Math.sqrt(training.length))),
+    learningRate = recipe.rate * Math.sqrt(Math.min(1, batchSize / 256)),
+    augment = 1,
+  } = options;
+  return {
+    ...recipe,
+    epochs: checkEpochs('epochs', epochs),
+    batchSize: checkBatchSize(batchSize),
+    rate: checkNumber('learningRate', learningRate, { above: 0, max: 1 }),
+    augment: checkNumber('augment', augment, { min: 0, max: 4 }),
+  };
+}

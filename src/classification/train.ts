@@ -1,0 +1,219 @@
+// Trains a classifier for a camera's readings.
+import { opticsOf, type Camera } from '../camera/camera.js';
+import { checkChoice, checkNumber, checkOptions } from '../core/check.js';
+import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
+import {
+  asPart,
+  RUN_OPTIONS,
+  runSteps,
+  runStepsAsync,
+  type RunOptions,
+  type Steps,
+} from '../core/iteration.js';
+import { checkLimit, LIMITS } from '../core/limits.js';
+import { checkSeed } from '../core/random.js';
+import type { Numbers, Raster } from '../core/types.js';
+import { stepsWithScope } from '../wasm/scope.js';
+import { DEEP_OPTIONS, type DeepOptions } from './boltzmann/train.js';
+import { createClassifier, type Classifier } from './classifier.js';
+import {
+  checkDbm,
+  learnDbm,
+  planDbm,
+  type DbmModel,
+  type PictureNetwork,
+} from './dbm-classifier.js';
+import { describeShape, loadExamples, type Examples } from './examples.js';
+import { cameraSensor, findFeatures, readingModel, type Features } from './features.js';
+import { CHECKPOINT_OPTIONS, openJournal, type CheckpointOptions } from './fingerprint.js';
+import type { Journal } from './journal.js';
+import { checkClassNames, classesOf, type ClassifierModel } from './model.js';
+import { fitNetwork, type Fitted, type Schedule } from './network/fit.js';
+import { randomNetwork, type Network } from './network/network.js';
+import { PROJECTIONS, projectNetwork, type Projection } from './projection.js';
+import {
+  checkHidden,
+  DEFAULT_HIDDEN,
+  NETWORK_OPTIONS,
+  scheduleFor,
+  type NetworkOptions,
+} from './settings.js';
+
+/** The options of every way to train on readings. */
+export interface ReadingTrainingOptions extends NetworkOptions, RunOptions {
+  /** The standard deviation of the detector's noise on one raw reading. Default 0. */
+  noise?: number;
+  /** A name for each label, to keep in the model. */
+  classNames?: readonly string[];
+}
+
+export interface TrainingOptions extends ReadingTrainingOptions, DeepOptions {
+  /** `'network'`, the default, learns from the readings alone. `'cs-dbm'` starts from a DBM. */
+  recipe?: 'network' | 'cs-dbm';
+  /** A DBM that is already trained. It implies the recipe `'cs-dbm'`. */
+  dbm?: DbmModel;
+  /** How a DBM's first layer is brought to the camera. Default `'corrected'`. */
+  projection?: Projection;
+}
+
+export const READING_TRAINING_OPTIONS = [
+  ...NETWORK_OPTIONS,
+  'noise',
+  'classNames',
+  ...RUN_OPTIONS,
+] as const;
+const OPTIONS = [
+  ...READING_TRAINING_OPTIONS,
+  ...DEEP_OPTIONS,
+  'recipe',
+  'dbm',
+  'projection',
+] as const;
+
+export const FROM_SCRATCH = { stage: 'training', epochs: 60, rate: 0.004, decay: 0.15 };
+const FINE_TUNING = { stage: 'fine-tuning on readings', epochs: 15, rate: 0.01, decay: 0.01 };
+/** The dissertation's projection starts with weights that must grow several times over. */
+const FROM_DBM = { corrected: FINE_TUNING, dissertation: { ...FINE_TUNING, rate: 0.04 } };
+
+export interface Plan {
+  schedule: Schedule;
+  noise: number;
+  classNames: string[] | undefined;
+}
+
+export function planFor(
+  examples: Examples,
+  options: ReadingTrainingOptions,
+  recipe: typeof FROM_SCRATCH,
+): Plan {
+  return {
+    schedule: scheduleFor(examples, options, recipe),
+    noise: checkNumber('noise', options.noise ?? 0, { min: 0, max: 1e9 * examples.unit }),
+    classNames: checkClassNames('classNames', options.classNames, examples.classes),
+  };
+}
+
+/** The last stages of a run: finds the camera's features, and fits the network that `start` gives. */
+export function learnReadings(
+  journal: Journal,
+  camera: Camera,
+  examples: Examples,
+  { schedule, noise, classNames }: Plan,
+  start: (features: Features) => Network,
+): Steps<ClassifierModel> {
+  return stepsWithScope(function* (scope) {
+    const features = yield* journal.step(schedule.stage, () =>
+      findFeatures(camera, examples, noise),
+    );
+    const sensor = cameraSensor(scope, camera, examples, features, noise);
+    const modelOf = (fitted: Fitted): ClassifierModel =>
+      readingModel(camera, examples, features, fitted, classNames);
+    return modelOf(
+      yield* fitNetwork(journal, examples, sensor, start(features), schedule, modelOf),
+    );
+  });
+}
+
+/** Refuses options that the recipe would ignore. */
+function refuse(
+  options: TrainingOptions,
+  names: readonly (keyof TrainingOptions)[],
+  when: string,
+): void {
+  const name = names.find((key) => options[key] !== undefined);
+  if (name) throw new ArgumentTypeError(name, `no value ${when}`, 'one');
+}
+
+function checkFits(dbm: PictureNetwork, examples: Examples): PictureNetwork {
+  const [own, wanted] = [dbm, examples].map(describeShape);
+  if (own !== wanted) throw new ArgumentRangeError('dbm', `one for pictures of ${wanted}`, own);
+  const classes = classesOf(dbm.network);
+  if (classes !== examples.classes)
+    throw new ArgumentRangeError('dbm', `one for ${examples.classes} classes`, String(classes));
+  return dbm;
+}
+
+function trainingSteps(
+  camera: Camera,
+  images: readonly Raster<Numbers>[],
+  labels: Numbers,
+  options: TrainingOptions & CheckpointOptions,
+): Steps<ClassifierModel> {
+  const {
+    dbm,
+    recipe = dbm === undefined ? 'network' : 'cs-dbm',
+    projection = 'corrected',
+  } = options;
+  opticsOf(camera);
+  checkChoice('projection', projection, PROJECTIONS);
+  if (checkChoice('recipe', recipe, ['network', 'cs-dbm']) === 'network')
+    refuse(options, ['dbm', 'projection', ...DEEP_OPTIONS], "unless the recipe is 'cs-dbm'");
+  if (dbm !== undefined)
+    refuse(options, ['hidden', ...DEEP_OPTIONS], 'with a DBM that is already trained');
+  const seed = checkSeed(options.seed);
+
+  return stepsWithScope(function* (scope) {
+    const { width, height, spec } = camera;
+    const examples = loadExamples(scope, images, labels, { ...options, seed }, { width, height });
+    const readings = examples.channels * camera.readingCount;
+    checkLimit('the readings of a picture', readings, LIMITS.classifierReadings, 'values');
+    const plan = planFor(
+      examples,
+      options,
+      recipe === 'network' ? FROM_SCRATCH : FROM_DBM[projection],
+    );
+    const hidden = checkHidden(options.hidden ?? DEFAULT_HIDDEN, readings, examples.classes);
+    const given = dbm && checkFits(checkDbm(dbm), examples);
+    // `epochs: 0` shows a projection before fine-tuning, which needs a DBM that has learned.
+    const dbmPlan =
+      recipe === 'cs-dbm' && !given
+        ? planDbm(examples, { ...options, epochs: options.epochs || undefined })
+        : undefined;
+    const journal = openJournal(
+      examples,
+      seed,
+      { spec, plan, hidden, given, dbmPlan, projection },
+      options,
+    );
+
+    const share = dbmPlan ? 0.7 : 0;
+    const source = dbmPlan ? yield* asPart(learnDbm(journal, examples, dbmPlan), 0, share) : given;
+    const last = learnReadings(journal, camera, examples, plan, (features) =>
+      source
+        ? projectNetwork(source, { camera, examples, features, noise: plan.noise }, projection)
+        : randomNetwork(features.map.rows, hidden, examples.classes, journal.random()),
+    );
+    return yield* asPart(last, share, 1);
+  });
+}
+
+/**
+ * Trains a classifier for a camera's readings, from labelled pictures of the camera's size.
+ * Labels are integers from 0.
+ *
+ * @example
+ * const classifier = trainClassifier(camera, images, labels, { seed: 1 });
+ * const { label, probabilities } = classifier.classify(readings);
+ */
+export function trainClassifier(
+  camera: Camera,
+  images: readonly Raster<Numbers>[],
+  labels: Numbers,
+  options: TrainingOptions = {},
+): Classifier {
+  checkOptions(options, OPTIONS);
+  return createClassifier(runSteps(trainingSteps(camera, images, labels, options), options));
+}
+
+/** `trainClassifier` in slices, with a `signal` and checkpoints. */
+export async function trainClassifierAsync(
+  camera: Camera,
+  images: readonly Raster<Numbers>[],
+  labels: Numbers,
+  options: TrainingOptions & CheckpointOptions = {},
+): Promise<Classifier> {
+  checkOptions(options, [...OPTIONS, 'signal', ...CHECKPOINT_OPTIONS]);
+  return createClassifier(
+    await runStepsAsync(trainingSteps(camera, images, labels, options), options),
+  );
+}
