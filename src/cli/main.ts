@@ -7,6 +7,8 @@ const COMMANDS: CommandTable = {
   reconstruct: ['turn readings into a picture', () => import('./commands/reconstruct.js')],
   camera: ['design a camera and save it', () => import('./commands/camera.js')],
   masks: ["export a camera's masks for its hardware", () => import('./commands/masks.js')],
+  train: ['train a classifier on labelled pictures', () => import('./commands/train.js')],
+  classify: ['tell what readings show, with no picture', () => import('./commands/classify.js')],
 };
 
 void runProgram(COMMANDS, process.argv.slice(2)).then((status) => {

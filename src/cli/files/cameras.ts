@@ -3,9 +3,16 @@ import { Option, type Command } from 'commander';
 import { opticsOf } from '../../camera/camera.js';
 import { FAMILIES } from '../../camera/families/index.js';
 import { READOUTS } from '../../camera/readout.js';
-import { createCamera, type Camera, type CameraOptions, type OrderName } from '../../index.js';
+import {
+  createCamera,
+  type Camera,
+  type CameraOptions,
+  type ClassifierModel,
+  type OrderName,
+} from '../../index.js';
 import { decodeCameraSpec } from '../../io/camera-file.js';
 import { decodeCapture } from '../../io/capture.js';
+import { decodeModel } from '../../io/model.js';
 import { recognizeFormat } from '../../io/recognize.js';
 import { listZip } from '../../io/zip.js';
 import { concerning, UsageError } from '../frame/failure.js';
@@ -102,11 +109,18 @@ export function isSaved(bytes: Uint8Array): boolean {
   );
 }
 
-/** Reads a camera file, or the camera of a capture. */
+/** The camera in a capture or a classifier. */
+function savedCamera(bytes: Uint8Array): CameraOptions {
+  return listZip('npz file', bytes).some(({ name }) => name === 'readings.npy')
+    ? decodeCapture(bytes).camera
+    : decodeModel<ClassifierModel>(bytes, { kind: 'classifier' }).camera;
+}
+
+/** Reads a camera file, or the camera of a capture or a classifier. */
 export async function readCamera(path: string, task: Task): Promise<Camera> {
   const bytes = await task.files.read(path);
   return concerning(path, () =>
-    createCamera(isSaved(bytes) ? decodeCapture(bytes).camera : decodeCameraSpec(bytes)),
+    createCamera(isSaved(bytes) ? savedCamera(bytes) : decodeCameraSpec(bytes)),
   );
 }
 

@@ -91,7 +91,7 @@ function matched(capture: LoadedCapture, count: number | undefined): LoadedCaptu
   throw new UsageError(`${length} readings${each}, but ${readingCount} masks. ${advice}`);
 }
 
-function readingsOptions(flags: ReadingsFlags): ReadingsOptions {
+export function readingsOptions(flags: ReadingsFlags): ReadingsOptions {
   const { variable, column, layout, delimiter, decimal, skipLines } = flags;
   return { variable, column: column?.split(','), layout, delimiter, decimal, skipLines };
 }

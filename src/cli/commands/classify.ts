@@ -1,0 +1,191 @@
+import type { Command } from 'commander';
+import Papa from 'papaparse';
+import {
+  confusionMatrix,
+  createClassifier,
+  type Checkpoint,
+  type ClassifierModel,
+  type ClassifyOptions,
+  type Numbers,
+} from '../../index.js';
+import { decodeModel } from '../../io/model.js';
+import { readSource } from '../files/arrays.js';
+import { addReadingsFlags, type ReadingsFlags } from '../files/captures.js';
+import { readCollection, readLabels, type Collection } from '../files/labelled.js';
+import { readReadingSet, senseCollection, type ReadingSet } from '../files/reading-sets.js';
+import type { Report } from '../frame/command.js';
+import { concerning, UsageError } from '../frame/failure.js';
+import { parseNumber } from '../frame/flags.js';
+import type { Task } from '../frame/task.js';
+
+interface Flags extends ReadingsFlags, ClassifyOptions {
+  output?: string;
+  pictures?: boolean;
+  labels?: string;
+}
+
+interface Answer {
+  input: string;
+  label: number;
+  name: string;
+  probabilities: number[];
+}
+
+/** Readings that differ in size from the training pictures' by more than this are in other units. */
+const SIZE_RATIO = 10;
+
+/** More classes than this make too wide a table for a terminal. */
+const MOST_SHOWN = 20;
+
+export const examples = {
+  'A capture, or one row of readings for each picture':
+    'sparsight classify model.npz capture.npz runs.csv',
+  'The error on labelled pictures that it has not seen':
+    'sparsight classify model.npz test-pictures --pictures -o answers.csv',
+};
+
+export function define(command: Command): void {
+  command
+    .description('Tell what readings show, without making a picture.')
+    .argument('<model>', 'from sparsight train; a checkpoint will do')
+    .argument('<readings...>', "captures, or files with one picture's readings or a row for each")
+    .option('-o, --output <file>', 'the answers with every probability, as .csv')
+    .option(
+      '--pictures',
+      "the inputs are pictures, as for train: sense them with the model's camera",
+    )
+    .option('--labels <file>', 'the true labels, for the error and a confusion matrix')
+    .option('--offset <value>', 'what the detector reads in the dark', parseNumber)
+    .option('--gain <factor>', 'what it reads, above that, for an ideal reading of 1', parseNumber);
+  addReadingsFlags(command);
+  for (const option of command.options)
+    if (/--(channels|missing)/.test(option.flags)) option.hideHelp();
+}
+
+function readModel(path: string, task: Task): Promise<ClassifierModel> {
+  return readSource(path, task, (bytes) => {
+    const saved = decodeModel<ClassifierModel | Checkpoint>(bytes);
+    if (saved.kind !== 'checkpoint') return saved;
+    if (saved.model) return saved.model;
+    throw new UsageError(
+      'this checkpoint has no classifier yet. Go on with sparsight train --resume.',
+    );
+  });
+}
+
+/** A collection's labels in the model's numbering: folders are matched to its classes by name. */
+function labelsOf({ labels, classNames }: Collection, names: string[]): Numbers | undefined {
+  const own = classNames?.map((name) => {
+    if (names.includes(name)) return names.indexOf(name);
+    throw new UsageError(`the model has no class ${JSON.stringify(name)}`);
+  });
+  return own && labels ? Array.from(labels, (label) => own[label]) : labels;
+}
+
+function warnOfSize(
+  source: string,
+  { rows, offset = 0, gain = 1 }: ReadingSet,
+  model: ClassifierModel,
+  task: Task,
+): void {
+  let square = 0;
+  for (const row of rows) for (const value of row) square += ((value - offset) / gain) ** 2;
+  const ratio = Math.sqrt(square / rows.length / model.mean.length) / model.readingSize;
+  if (ratio > SIZE_RATIO || ratio < 1 / SIZE_RATIO)
+    task.warn(
+      `${source}: these readings are ${ratio.toPrecision(2)} times the size of those in training. Check --gain and --offset.`,
+    );
+}
+
+function scoreAnswers(
+  truth: Numbers,
+  answers: Answer[],
+  names: string[],
+): { lines: string[]; facts: object } {
+  const { counts, error } = confusionMatrix(
+    truth,
+    answers.map(({ label }) => label),
+    { classes: names.length },
+  );
+  const confusion = names.map((_, row) => [
+    ...counts.data.subarray(row * counts.cols, (row + 1) * counts.cols),
+  ]);
+  const width = Math.max(String(answers.length).length, ...names.map(({ length }) => length));
+  const table = [['', ...names], ...confusion.map((row, i) => [names[i], ...row])].map((cells) =>
+    cells.map((cell) => String(cell).padStart(width)).join(' '),
+  );
+  const shown = names.length > MOST_SHOWN ? [] : ['True classes down, answers across:', ...table];
+  return {
+    lines: [`${(100 * error).toFixed(2)}% of ${answers.length} are wrong.`, ...shown],
+    facts: { error, confusion },
+  };
+}
+
+export async function run(
+  [modelPath, ...inputs]: string[],
+  flags: Flags,
+  task: Task,
+): Promise<Report> {
+  if (flags.missing !== undefined || flags.channels !== undefined)
+    throw new UsageError('a model fixes its readings, so leave out --missing and --channels');
+  const output =
+    flags.output === undefined ? undefined : await task.files.outputFile(flags.output, ['.csv']);
+  const model = await readModel(modelPath, task);
+  const classifier = await concerning(modelPath, () => createClassifier(model));
+  const names =
+    model.classNames ?? Array.from({ length: classifier.classes }, (_, label) => String(label));
+
+  const answers: Answer[] = [];
+  const known: number[] = [];
+  for (const source of inputs) {
+    const collection = flags.pictures
+      ? await readCollection(source, { size: classifier.camera }, task)
+      : undefined;
+    const found = collection ? undefined : await readReadingSet(source, flags, model, task);
+    await concerning(source, () => {
+      const read =
+        found ?? senseCollection(source, collection as Collection, classifier.camera, model);
+      const set = { ...read, offset: flags.offset ?? read.offset, gain: flags.gain ?? read.gain };
+      const { labels, probabilities } = classifier.classify(set.rows, {
+        offset: set.offset,
+        gain: set.gain,
+      });
+      warnOfSize(source, set, model, task);
+      labels.forEach((label, i) => {
+        const row = probabilities.data.subarray(i * names.length, (i + 1) * names.length);
+        answers.push({
+          input: set.names[i],
+          label,
+          name: names[label],
+          probabilities: Array.from(row, (p) => Number(p.toPrecision(6))),
+        });
+      });
+      for (const label of (collection && labelsOf(collection, names)) ?? []) known.push(label);
+    });
+  }
+
+  const truth =
+    flags.labels === undefined ? known : await readLabels(flags.labels, answers.length, task);
+  task.names.truth = flags.labels ?? 'the labels';
+  const score = truth.length === answers.length ? scoreAnswers(truth, answers, names) : undefined;
+  const table = answers.map(({ input, label, name, probabilities }) => [
+    input,
+    label,
+    name,
+    ...probabilities,
+  ]);
+  const header = ['input', 'label', 'class', ...names.map((name) => `p(${name})`)];
+  await output?.write(
+    `${Papa.unparse([header, ...table], { escapeFormulae: true, newline: '\n' })}\n`,
+  );
+
+  const listed = answers.map(
+    ({ input, label, name, probabilities }) =>
+      `${input}: ${name} (${(100 * probabilities[label]).toFixed(1)}%)`,
+  );
+  const lines = output ? [`Wrote ${output.path}: ${answers.length} answers.`] : score ? [] : listed;
+  return {
+    summary: [...lines, ...(score?.lines ?? [])].join('\n'),
+    facts: { output: output?.path, answers, ...score?.facts },
+  };
+}

@@ -1,0 +1,119 @@
+// Many pictures at once, with their labels: a folder for each class, or a stack and a list.
+import { basename, dirname, join } from 'node:path';
+import type { Numbers, Raster } from '../../index.js';
+import { decodeArray, decodeReadings } from '../../io/decode.js';
+import { decodeIdx, seemsIdx } from '../../io/idx.js';
+import { describeShape, type NdArray } from '../../io/nd-array.js';
+import { transpose } from '../../io/transpose.js';
+import { UsageError } from '../frame/failure.js';
+import { exists, isFolder } from '../frame/files.js';
+import type { Size } from '../frame/flags.js';
+import type { Task } from '../frame/task.js';
+import { readSource } from './arrays.js';
+import { listPictures, readPictures } from './pictures.js';
+
+export interface Collection {
+  images: Required<Raster<Numbers>>[];
+  /** The file of each picture, if they came from folders. */
+  paths?: string[];
+  labels?: Numbers;
+  /** The folders' names, in the order of their labels. */
+  classNames?: string[];
+}
+
+/** An axis no longer than this is taken for the channels. */
+const FEW_CHANNELS = 4;
+
+async function readFolders(folder: string, task: Task): Promise<Collection> {
+  const folders = (await task.files.list(folder)).filter(
+    (path) => isFolder(path) && basename(path) !== '__MACOSX',
+  );
+  const lists = [];
+  for (const each of folders.length > 0 ? folders : [folder])
+    lists.push(await listPictures(each, task));
+  const paths = lists.flat();
+  const read: Required<Raster>[] = [];
+  for await (const image of task.counting('Reading', readPictures(paths, task), paths.length))
+    read.push(image);
+  // A colour file with no colour in it is read as grey.
+  const colour = read.some(({ channels }) => channels === 3);
+  const images = read.map(({ width, height, channels, data }) =>
+    colour && channels === 1
+      ? {
+          width,
+          height,
+          channels: 3,
+          data: new Float32Array(3 * data.length).map((_, i) => data[i % data.length]),
+        }
+      : { width, height, channels, data },
+  );
+  if (folders.length === 0) return { images, paths };
+  const labels = lists.flatMap((list, label) => list.map(() => label));
+  return { images, paths, labels, classNames: folders.map((path) => basename(path)) };
+}
+
+/** The pictures along an array's first axis. Flat ones need a `size`. */
+function unstack({ shape, data, im }: NdArray, size: Size | undefined): Collection['images'] {
+  const [count, ...rest] = shape;
+  const flat = rest.length === 1 && size !== undefined && rest[0] === size.width * size.height;
+  const last = rest.length === 3 && rest[2] <= FEW_CHANNELS && rest[2] < rest[0];
+  const [height, width, channels = 1] = flat
+    ? [size.height, size.width]
+    : rest.length === 3 && !last
+      ? [rest[1], rest[2], rest[0]]
+      : rest;
+  if (im || data.length === 0 || (rest.length < 2 && !flat) || rest.length > 3) {
+    const expected =
+      'real pictures along the first axis: count x height x width, or count x pixels with --size';
+    throw new UsageError(`expected ${expected}; got an array of ${describeShape(shape)}`);
+  }
+  const length = data.length / count;
+  return Array.from({ length: count }, (_, i) => {
+    const values = data.subarray(i * length, (i + 1) * length);
+    return {
+      width,
+      height,
+      channels,
+      data: last ? transpose(values, width * height, channels) : values,
+    };
+  });
+}
+
+/** MNIST and its relatives name the two files alike. */
+function labelsBeside(source: string): string | undefined {
+  const path = join(dirname(source), basename(source).replace(/images([-.])idx3/, 'labels$1idx1'));
+  return basename(path) !== basename(source) && exists(path) ? path : undefined;
+}
+
+export async function readLabels(source: string, count: number, task: Task): Promise<Numbers> {
+  task.names.labels = source;
+  return readSource(source, task, async (bytes, variable) => {
+    const labels = seemsIdx(bytes)
+      ? decodeIdx(bytes).data
+      : await decodeReadings(bytes, { variable, expected: count });
+    if (labels.length !== count)
+      throw new UsageError(`expected ${count} labels, one for each picture, got ${labels.length}`);
+    return labels;
+  });
+}
+
+export async function readCollection(
+  source: string,
+  flags: { labels?: string; size?: Size },
+  task: Task,
+): Promise<Collection> {
+  task.names.images = source;
+  const collection: Collection = isFolder(source)
+    ? await readFolders(source, task)
+    : await readSource(source, task, async (bytes, variable) => ({
+        images: unstack(
+          seemsIdx(bytes) ? decodeIdx(bytes) : await decodeArray(bytes, { variable }),
+          flags.size,
+        ),
+      }));
+  if (collection.labels && flags.labels !== undefined)
+    throw new UsageError(`the folders in ${source} give the labels, so leave out --labels`);
+  const labels = flags.labels ?? labelsBeside(source);
+  if (labels === undefined) return collection;
+  return { ...collection, labels: await readLabels(labels, collection.images.length, task) };
+}

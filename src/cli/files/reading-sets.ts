@@ -1,0 +1,108 @@
+// The readings that a classifier is asked about: captures, files of readings, or pictures to sense.
+import { isDeepStrictEqual } from 'node:util';
+import {
+  createCamera,
+  isSparsightError,
+  type Camera,
+  type ClassifierModel,
+  type Numbers,
+  type Raster,
+} from '../../index.js';
+import { decodeCapture, type Capture } from '../../io/capture.js';
+import { decodeArray, decodeReadings } from '../../io/decode.js';
+import { UsageError } from '../frame/failure.js';
+import type { Task } from '../frame/task.js';
+import { readSource } from './arrays.js';
+import { describeCamera, isSaved } from './cameras.js';
+import { readingsOptions, type ReadingsFlags } from './captures.js';
+import { levelRange } from './pictures.js';
+import type { Collection } from './labelled.js';
+
+export interface ReadingSet {
+  /** The readings of each picture, and what to call it. */
+  rows: Numbers[];
+  names: string[];
+  offset?: number;
+  gain?: number;
+}
+
+function numbered(source: string, count: number): string[] {
+  return Array.from({ length: count }, (_, i) => (count === 1 ? source : `${source}[${i}]`));
+}
+
+/** Picture files are read as 0 to 1, and arrays of bytes as 0 to 255. This makes up for a mix. */
+function gainFor(white: number | undefined, { unit }: ClassifierModel): number {
+  if (white === 255 && unit <= 1) return 255;
+  return white === 1 && Number.isInteger(unit) && unit > 1 && unit <= 255 ? 1 / 255 : 1;
+}
+
+function fromCapture(capture: Capture, model: ClassifierModel): Omit<ReadingSet, 'names'> {
+  const [own, wanted] = [capture.camera, model.camera].map((spec) => createCamera(spec));
+  if (!isDeepStrictEqual(own.spec, wanted.spec)) {
+    const [got, expected] = [own, wanted].map((camera) => describeCamera(camera).text);
+    throw new UsageError(
+      `expected the model's camera (${expected}), got ${got === expected ? 'one with other masks' : got}`,
+    );
+  }
+  if (capture.missing?.length)
+    throw new UsageError('a classifier needs every reading, and some were lost');
+  return {
+    rows: [capture.readings],
+    offset: capture.offset,
+    gain: gainFor(capture.range?.[1], model),
+  };
+}
+
+/** One picture's readings if the file holds just those, and otherwise a row for each picture. */
+async function fromTable(
+  bytes: Uint8Array,
+  flags: ReadingsFlags,
+  { mean: { length }, channels }: ClassifierModel,
+): Promise<Numbers[]> {
+  const options = readingsOptions(flags);
+  let failure: Error;
+  try {
+    const readings = await decodeReadings(bytes, { ...options, expected: length / channels });
+    if (readings.length === length) return [readings];
+    failure = new UsageError(
+      `expected the ${length} readings of the model's camera, got ${readings.length}`,
+    );
+  } catch (error) {
+    if (!isSparsightError(error)) throw error;
+    failure = error;
+  }
+  const { column, layout, ...whole } = options;
+  const table =
+    (column ?? layout) ? undefined : await decodeArray(bytes, whole).catch(() => undefined);
+  if (table?.shape.length !== 2 || table.shape[1] !== length || table.im) throw failure;
+  return Array.from({ length: table.shape[0] }, (_, i) =>
+    table.data.subarray(i * length, (i + 1) * length),
+  );
+}
+
+export function readReadingSet(
+  source: string,
+  flags: ReadingsFlags,
+  model: ClassifierModel,
+  task: Task,
+): Promise<ReadingSet> {
+  return readSource(source, task, async (bytes, variable = flags.variable) => {
+    const set =
+      isSaved(bytes) && variable === undefined
+        ? fromCapture(decodeCapture(bytes), model)
+        : { rows: await fromTable(bytes, { ...flags, variable }, model) };
+    return { ...set, names: numbered(source, set.rows.length) };
+  });
+}
+
+/** What an ideal detector would read for each picture. */
+export function senseCollection(
+  source: string,
+  { images, paths }: Collection,
+  camera: Camera,
+  model: ClassifierModel,
+): ReadingSet {
+  const white = images.reduce((most, image) => Math.max(most, levelRange(image as Raster)[1]), 1);
+  const rows = images.map((image) => camera.measure(image));
+  return { rows, names: paths ?? numbered(source, rows.length), gain: gainFor(white, model) };
+}

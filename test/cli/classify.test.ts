@@ -1,0 +1,147 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { expect, test, vi } from 'vitest';
+import { createCamera, createClassifier, trainClassifier } from '../../src/index.js';
+import {
+  decodeModel,
+  encodeCapture,
+  encodeModel,
+  encodeNpy,
+  encodePng,
+} from '../../src/io/index.js';
+import { blobs, errorOn, SMALL } from '../classification/support.js';
+import { workspace } from './support.js';
+
+const QUICK = '--hidden 24 --epochs 12 --learning-rate 0.01';
+const [{ images, labels }, unseen] = [blobs(120, 1), blobs(30, 2)];
+const bytesOf = (pictures) =>
+  Uint8Array.from(
+    pictures.flatMap(({ data }) => [...data]),
+    (value) => Math.round(255 * value),
+  );
+const stack = {
+  'x.npy': encodeNpy({ shape: [120, 10, 12], data: bytesOf(images) }),
+  'y.csv': `label\n${labels.join('\n')}\n`,
+};
+
+function idx(shape, data) {
+  const header = Buffer.from([
+    0,
+    0,
+    8,
+    shape.length,
+    ...shape.flatMap((length) => [0, 0, 0, length]),
+  ]);
+  return gzipSync(Buffer.concat([header, Buffer.from(data)]));
+}
+
+function writeFolders(space, folder, set, names) {
+  set.images.forEach((image, i) => {
+    if (!names[set.labels[i]]) return;
+    mkdirSync(space.path(`${folder}/${names[set.labels[i]]}`), { recursive: true });
+    space.write(`${folder}/${names[set.labels[i]]}/${i}.png`, encodePng(image));
+  });
+}
+
+test('trains on folders, and scores other folders by their names', () => {
+  const space = workspace();
+  writeFolders(space, 'seen', { images, labels }, ['owl', '=cat', 'dog']);
+  writeFolders(space, 'new', unseen, ['owl', undefined, 'dog']);
+  expect(space.report(`train seen --count 12 ${QUICK} -o m.npz`)).toMatchObject({
+    classNames: ['=cat', 'dog', 'owl'],
+    validationError: 0,
+  });
+  expect(space.list()).toEqual(['m.npz', 'new', 'seen']);
+  const { confusion } = space.report('classify m.npz new --pictures -o a.csv');
+  expect(confusion).toEqual([
+    [0, 0, 0],
+    [0, 10, 0],
+    [0, 0, 10],
+  ]);
+  expect(String(space.read('a.csv'))).toMatch(
+    /^input,label,class,p\(=cat\),p\(dog\),p\(owl\)\nnew.dog.2.png,1,dog,/,
+  );
+  space.write('cat.png', encodePng(unseen.images[1]));
+  space.report('simulate cat.png --camera m.npz -o cat.npz');
+  space.report('classify m.npz cat.npz -o a.csv');
+  expect(String(space.read('a.csv'))).toContain(`cat.npz,0,"'=cat"`);
+});
+
+test('npy and idx give the same model, which takes a capture of a PNG in its own units', () => {
+  const space = workspace({
+    ...stack,
+    'my-images-idx3-ubyte.gz': idx([120, 10, 12], bytesOf(images)),
+    'my-labels-idx1-ubyte.gz': idx([120], labels),
+    'one.png': encodePng(unseen.images[2]),
+  });
+  space.report(`train x.npy --labels y.csv --count 12 ${QUICK} -o a.npz`);
+  space.report(`train my-images-idx3-ubyte.gz --count 12 ${QUICK} -o b.npz`);
+  expect(space.read('a.npz')).toEqual(space.read('b.npz'));
+  space.report('simulate one.png --camera a.npz --offset 50 -o one.npz');
+  expect(space.run('classify a.npz one.npz')).toMatchObject({
+    stdout: expect.stringMatching(/^one.npz: 2 \(\d\d/),
+    stderr: '',
+  });
+  expect(space.refusal('train x.npy --count 12 -o c.npz')).toContain('give --labels');
+  expect(space.refusal('train x.npy --labels y.csv --design learned --rate 0.1 -o c.npz')).toBe(
+    '--rate cannot be used with --design',
+  );
+});
+
+test('classifies one vector or a row for each picture, and refuses what does not fit', () => {
+  const camera = createCamera({ width: 12, height: 10, count: 12 });
+  const rows = unseen.images.slice(0, 3).map((image) => camera.measure(image));
+  const space = workspace({
+    'm.npz': encodeModel(trainClassifier(camera, images, labels, SMALL).model),
+    'one.csv': `time;volts\r\n${[...rows[1]].map((value, k) => `${k};${value.toFixed(4).replace('.', ',')}`).join('\r\n')}`,
+    'rows.csv': rows.map((row) => row.join(',')).join('\n'),
+    'large.npy': encodeNpy(rows[2].map((value) => 1000 * value)),
+    'short.npy': encodeNpy(rows[0].slice(1)),
+    'other.npz': encodeCapture({ camera: { ...camera.spec, seed: 5 }, readings: rows[0] }),
+  });
+  const answered = (line) =>
+    space.report(`classify m.npz ${line}`).answers.map(({ label }) => label);
+  expect(answered('one.csv rows.csv')).toEqual([1, 0, 1, 2]);
+  expect(answered('large.npy --gain 1000')).toEqual([2]);
+  expect(space.report('classify m.npz large.npy').warnings[0]).toContain('--gain');
+  expect(space.refusal('classify m.npz short.npy')).toBe(
+    "short.npy: expected the 12 readings of the model's camera, got 11",
+  );
+  expect(space.refusal('classify m.npz other.npz')).toContain('got one with other masks');
+});
+
+test('designs masks, and adapts a saved DBM', () => {
+  const space = workspace(stack);
+  const train = 'train x.npy --labels y.csv';
+  expect(
+    space.report(`${train} --design learned --signs --count 3 --readout paired ${QUICK} -o d.npz`),
+  ).toMatchObject({ readingCount: 6, validationError: 0 });
+  space.report(`${train} --recipe dbm --hidden 12,8 -o dbm.npz`);
+  expect(space.report(`${train} --dbm dbm.npz --count 12 -o cs.npz`).validationError).toBe(0);
+});
+
+test('a killed run leaves a checkpoint that opens, and that resumes to the same model', async () => {
+  const space = workspace(stack);
+  const line =
+    'train x.npy --labels y.csv --count 12 --hidden 24 --epochs 600 --validation 0 -o m.npz';
+  const child = space.start(line);
+  await vi.waitUntil(() => existsSync(space.path('m.checkpoint.npz')), {
+    timeout: 60_000,
+    interval: 2,
+  });
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  expect(space.list()).not.toContain('m.npz');
+  expect(space.report('classify m.checkpoint.npz x.npy --pictures').answers).toHaveLength(120);
+  expect(space.refusal(line)).toContain('Add --resume');
+  space.report(`${line} --resume`);
+  expect(space.list()).not.toContain('m.checkpoint.npz');
+  space.report(line.replace('m.npz', 'whole.npz'));
+  expect(space.read('m.npz')).toEqual(space.read('whole.npz'));
+  const bytes = {
+    ...unseen,
+    images: unseen.images.map((image) => ({ ...image, data: bytesOf([image]) })),
+  };
+  expect(errorOn(createClassifier(decodeModel(space.read('m.npz'))), bytes)).toBe(0);
+});
