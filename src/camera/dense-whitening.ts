@@ -9,6 +9,7 @@ import { meanOf } from '../core/statistics.js';
 import type { Matrix } from '../core/types.js';
 import { allocateMatrix, diagonalOf, fillDiagonal, rowOf } from '../linalg/block.js';
 import { factorCholesky, solveFactored } from '../linalg/cholesky.js';
+import { conjugateGradients } from '../linalg/conjugate-gradients.js';
 import { gramOfColumns, gramOfRows } from '../linalg/product.js';
 import { solveLower, solveLowerMany, solveLowerTransposed } from '../linalg/triangular.js';
 import { norm, normalise } from '../linalg/vector.js';
@@ -26,6 +27,12 @@ const USUAL_NOISE_SHARE = 1e-3;
 
 /** Bounds on the ridge, against the mean eigenvalue. The least is what Float32 can still factor. */
 const [LEAST_RIDGE, GREATEST_RIDGE] = [2 ** -14, 2 ** -2];
+
+/** Masks beyond the number of pixels measure the noise, if there are this many, and an eighth more. */
+const LEAST_SPARE = 16;
+
+/** A smaller share of the coefficients than this is what Float32 leaves unexplained. */
+const ROUNDING = 1e-4;
 
 type DenseRequest = Omit<WhiteningRequest, 'light'>;
 
@@ -147,7 +154,31 @@ export function whitenDense(
     return A;
   }
 
+  function centred(owner: Scope, coefficients: Float64Array): Floats {
+    const centre = request.shifted ? meanOf(coefficients) : 0;
+    return owner.copy(
+      'f32',
+      coefficients.map((value) => value - centre),
+    );
+  }
+  function unexplained(coefficients: Float64Array): number {
+    return withScope((inner) => {
+      const b = centred(inner, coefficients);
+      const [x, fitted] = [E.cols, E.rows].map((length) => inner.allocate('f32', length));
+      E.adjoint(scratch, b);
+      conjugateGradients(x, bindMatrix(system.gram).apply, scratch, {
+        tolerance: 1e-6,
+        maxIterations: 60,
+        precondition: (out, residual) => solveFactored(L, out.set(residual)),
+      });
+      E.apply(fitted, x);
+      combine(fitted, 1, b, -1, fitted);
+      return norm(fitted) < ROUNDING * norm(b) ? 0 : norm(fitted) / Math.sqrt(E.rows - E.cols);
+    });
+  }
+
   return {
+    unexplained: E.rows >= E.cols + Math.max(LEAST_SPARE, E.cols / 8) ? unexplained : undefined,
     entries: () => scope.resident([L], entriesOfA),
     A: {
       rows: L.rows,
@@ -158,11 +189,7 @@ export function whitenDense(
     },
     convert: (coefficients) =>
       withScope((inner) => {
-        const centre = request.shifted ? meanOf(coefficients) : 0;
-        const b = inner.copy(
-          'f32',
-          coefficients.map((value) => value - centre),
-        );
+        const b = centred(inner, coefficients);
         if (wide) {
           solveLower(L, scratch.set(b));
         } else {

@@ -53,6 +53,8 @@ export interface Whitening {
   A: BoundOperator;
   /** From the kept coefficients b to y. */
   convert: (coefficients: Float64Array) => Float64Array;
+  /** With more patterns than pixels: the coefficients' noise, from the part that no picture explains. */
+  unexplained?: (coefficients: Float64Array) => number;
 }
 
 export interface Family {

@@ -29,8 +29,12 @@ export interface LinearProblem {
   readonly unit: number;
   /** Noise of standard deviation σ on the raw readings is σ·noiseGain on y. */
   readonly noiseGain: number;
-  /** A lower bound on that σ, from the readings alone and what is known of the detector; or 0. */
+  /** That σ, where it was stated or spare readings measure it. */
+  readonly noise: number | undefined;
+  /** A lower bound on it, from the readings alone and what is known of the detector; or 0. */
   readonly knownNoise: number;
+  /** False if no mask responds to the picture's mean, which is then arbitrary. */
+  readonly seesLevel: boolean;
   /** Turns a solution x, one plane for each channel, into the picture, in place. */
   toPicture(x: Floats): void;
 }
@@ -40,6 +44,8 @@ const UNSEEN = 1e-4;
 
 /** Random masks see the level with a squared norm of `rows`. Below this share of that, it is weak. */
 const WEAK_SHARE = 0.1;
+
+const LEAST_FLOAT32 = 2 ** -126;
 
 /** v −= ⟨v, u⟩/⟨u, u⟩·u, which returns that factor. */
 function removeComponent(v: Floats, u: Floats): number {
@@ -135,9 +141,16 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
   y.set(exact);
   const unit = rawUnit * coarseUnit * size;
 
+  const { unexplained } = whitening;
+  const measureNoise = (): number | undefined =>
+    unexplained &&
+    (rawUnit * meanOf(coefficients.map(unexplained))) / Math.sqrt(varianceOf(unitNoise));
+
   return {
     A,
     y,
+    noise: readings.noise ?? measureNoise(),
+    seesLevel: sight > UNSEEN || meanReading.levelFor(0) !== undefined,
     channels,
     levels,
     unit,
@@ -156,11 +169,12 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
         rescale(plane, unit, plane);
         affine(plane, 1, plane, level);
       });
-      if (findNonFinite(x) >= 0) {
+      const size = Math.max(unit, ...levels.map(Math.abs));
+      if (findNonFinite(x) >= 0 || (size > 0 && size < LEAST_FLOAT32)) {
         throw new NumericalError(
           'readings',
           'a picture that Float32 can hold',
-          `values near ${Math.max(unit, ...levels)}`,
+          `values near ${size.toPrecision(1)}`,
         );
       }
     },

@@ -23,6 +23,7 @@ import { stepsWithScope } from '../wasm/scope.js';
 import { splitIntoComponents } from './components.js';
 import { chooseMethod, METHOD_OPTIONS, type MethodOptions } from './methods.js';
 import { survey, SURVEY_STEPS, type Validation } from './survey.js';
+import { warningsFor } from './warnings.js';
 
 export interface ReconstructOptions extends MethodOptions, ReadingOptions {
   /** Use the fact that no pixel is below 0. It needs the right `offset`. */
@@ -44,16 +45,6 @@ export interface Reconstruction {
 
 const OPTIONS = [...METHOD_OPTIONS, ...READING_OPTIONS, 'nonNegative'] as const;
 
-/** Warns of a correlation that is small, or that chance could give with so few readings. */
-function warningsFor(validation: Validation | undefined): string[] {
-  if (!validation || validation.correlation >= Math.max(0.15, 2 / Math.sqrt(validation.count)))
-    return [];
-  return [
-    `The picture does not predict held-out readings (correlation ${validation.correlation.toFixed(2)}). ` +
-      "Check the masks' order, the pixel layout and the readout; or the readings are too few or too noisy.",
-  ];
-}
-
 function reconstructSteps(
   camera: Camera,
   readings: RawReadings,
@@ -68,24 +59,23 @@ function reconstructSteps(
     const problem = linearProblem(scope, camera, checked);
     const { job, merge } = splitIntoComponents(scope, problem, camera, nonNegative);
     const report: Omit<Reconstruction, 'image' | 'warnings'> = {
-      noise: checked.noise ?? 0,
+      noise: problem.noise ?? 0,
       validation: undefined,
       stopped: false,
     };
     if (problem.unit > 0) {
       const share = SURVEY_STEPS / (SURVEY_STEPS + method.cost);
-      const stated = checked.noise === undefined ? undefined : checked.noise * problem.noiseGain;
-      const found = yield* asPart(survey(scope, job, stated), 0, share);
+      const found = yield* asPart(survey(scope, job, problem), 0, share);
       report.stopped = found.stopped || (yield* asPart(method.run(scope, job, found), share, 1));
       report.validation = found.validation;
-      report.noise = checked.noise ?? Math.max(...found.noise) / problem.noiseGain;
+      report.noise = problem.noise ?? Math.max(...found.noise) / problem.noiseGain;
     }
     const planes = merge();
     problem.toPicture(planes);
     if (nonNegative) clamp(planes, planes, 0, Infinity);
     const { channels } = problem;
     const image = { width, height, ...(channels > 1 && { channels }), data: planes.read() };
-    return { image, ...report, warnings: warningsFor(report.validation) };
+    return { image, ...report, warnings: warningsFor(problem, report.validation) };
   });
 }
 

@@ -1,0 +1,67 @@
+// Random scenes of the kinds that single-pixel cameras look at. None is a picture that is scored.
+import type { Raster } from 'sparsight';
+import type { Random } from '../../src/core/random.js';
+import { loadPicture } from '../data.js';
+
+type Brightness = (x: number, y: number) => number;
+
+const PHOTOGRAPHS = Array.from({ length: 400 }, (_, i) =>
+  loadPicture('train', `train_${String(i + 1).padStart(3, '0')}.png`),
+);
+
+/** A part of a training picture, shrunk or, as by poor optics, enlarged. */
+function photograph(random: Random, side: number): Brightness {
+  const { width, data } = PHOTOGRAPHS[random.below(PHOTOGRAPHS.length)];
+  const span = Math.min(width - 2, side * [0.4, 0.7, 1, 1, 1, 1, 2, 4][random.below(8)]);
+  const [left, top] = [0, 1].map(() => random.below(width - 1 - span));
+  return (x, y) => {
+    const [u, v] = [left + x * span, top + y * span];
+    const at = Math.floor(v) * width + Math.floor(u);
+    const along = (i: number): number => data[i] + (u % 1) * (data[i + 1] - data[i]);
+    return span === side ? data[at] : along(at) + (v % 1) * (along(at + width) - along(at));
+  };
+}
+
+/** Boxes, discs, strokes or points, some of them striped. */
+function drawing(random: Random): Brightness {
+  const size = [0.01, 0.05, 0.3, 0.3][random.below(4)];
+  const [striped, twoTone] = [random.below(4) === 0, random.below(2) === 0];
+  const shapes = Array.from({ length: 2 + random.below(size < 0.1 ? 60 : 14) }, () => ({
+    centre: [random.uniform(), random.uniform()],
+    radii: [0, 1].map(() => 0.008 + size * random.uniform() ** 2),
+    round: random.below(2) === 0,
+    grey: twoTone ? 1 : random.uniform(),
+    wave: [0, 1].map(() => (striped ? 60 * random.normal() : 0)),
+  }));
+  return (x, y) => {
+    const shape = shapes.find(({ centre, radii, round }) => {
+      const [u, v] = [(x - centre[0]) / radii[0], (y - centre[1]) / radii[1]];
+      return round ? u * u + v * v < 1 : Math.abs(u) < 1 && Math.abs(v) < 1;
+    });
+    return shape ? shape.grey * (0.6 + 0.4 * Math.cos(shape.wave[0] * x + shape.wave[1] * y)) : 0;
+  };
+}
+
+function litBy(random: Random, scene: Brightness): Brightness {
+  const [x0, y0, radius] = [
+    0.3 + 0.4 * random.uniform(),
+    0.3 + 0.4 * random.uniform(),
+    0.15 + 0.3 * random.uniform(),
+  ];
+  return (x, y) => scene(x, y) * Math.exp(-((((x - x0) ** 2 + (y - y0) ** 2) / radius ** 2) ** 2));
+}
+
+export function randomScene(random: Random, side: number): Raster {
+  const plain = random.below(4) === 0 ? drawing(random) : photograph(random, side);
+  const scene = random.below(5) === 0 ? litBy(random, plain) : plain;
+  const offsets = random.below(2) === 0 ? [0.5] : [0.25, 0.75];
+  const data = new Float32Array(side * side).map((_, pixel) => {
+    let total = 0;
+    for (const across of offsets) {
+      for (const down of offsets)
+        total += scene(((pixel % side) + across) / side, (Math.floor(pixel / side) + down) / side);
+    }
+    return total / offsets.length ** 2;
+  });
+  return { width: side, height: side, data };
+}

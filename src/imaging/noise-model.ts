@@ -1,0 +1,118 @@
+// How much of the survey's held-out error is noise, and how much is detail that it could not recover.
+//
+// No statistic tells the two apart for every scene, since white noise on the readings is exactly what
+// white texture in the scene would give. But real detail is uneven across a picture, and keeps
+// yielding to lower thresholds, where noise does not. A network of one small layer weighs such cues.
+// `npm run fit-noise-model` fits it, and must be run again after any change to the survey.
+import { meanOf } from '../core/statistics.js';
+import type { Size } from '../transforms/shape.js';
+import { NOISE_NETWORK } from './noise-weights.js';
+
+/** What the survey saw of one component. The lists run from before its first step to after its last. */
+export interface SurveyTrace {
+  /** Mean squares of the residuals of held-out readings. */
+  heldOut: number[];
+  /** The same for the readings that were fitted. */
+  fitted: number[];
+  heldOutCount: number;
+  rate: number;
+  orthonormal: boolean;
+  /** The variance of the last estimate. */
+  variance: number;
+  /** Its `roughness`. */
+  roughness: number[];
+}
+
+export interface NoiseNetwork {
+  /** Each cue is limited to the range that the fit saw, which is mapped to −1 ... 1. */
+  low: number[];
+  high: number[];
+  /** For each hidden unit: a weight for each cue, a bias, and its weight in the output. */
+  hidden: number[][];
+  bias: number;
+}
+
+const BLOCK_SIDE = 6;
+const BLOCKS_ACROSS = 20;
+
+/** Mean squared differences of neighbours in a sample of blocks: the lower quartile, and the mean. */
+export function roughness(plane: Float32Array, { width, height }: Size): number[] {
+  const startsAlong = (length: number): number[] => {
+    const count = Math.max(1, Math.min(BLOCKS_ACROSS, Math.floor(length / BLOCK_SIDE)));
+    return Array.from({ length: count }, (_, i) => Math.floor((i * length) / count));
+  };
+  const lefts = startsAlong(width);
+  const blocks = startsAlong(height).flatMap((top) =>
+    lefts.map((left) => {
+      let squares = 0;
+      for (let y = top + 1; y < Math.min(top + BLOCK_SIDE, height); y++) {
+        for (
+          let at = y * width + left + 1;
+          at < y * width + Math.min(left + BLOCK_SIDE, width);
+          at++
+        ) {
+          squares += (plane[at] - plane[at - 1]) ** 2 + (plane[at] - plane[at - width]) ** 2;
+        }
+      }
+      return squares / (2 * (BLOCK_SIDE - 1) ** 2);
+    }),
+  );
+  return [Float64Array.from(blocks).sort()[blocks.length >> 2], meanOf(blocks)];
+}
+
+/** The cues, all free of scale. */
+export function noiseCues(trace: SurveyTrace): number[] {
+  const { heldOut, fitted, rate } = trace;
+  const least = Math.min(...heldOut);
+  const sampled = (curve: number[]): number[] =>
+    [9, 6, 3, 0].map((back) => curve[Math.max(0, curve.length - 1 - back)]);
+  const energies = [
+    heldOut[0],
+    fitted[0],
+    trace.variance,
+    ...trace.roughness,
+    ...sampled(heldOut),
+    ...sampled(fitted),
+  ];
+  return [
+    rate,
+    Math.log(rate),
+    Math.log(trace.heldOutCount),
+    Number(trace.orthonormal),
+    ...energies.map((energy) => Math.log(energy / least + 1e-4)),
+  ];
+}
+
+/** The network's inputs, hidden values and output, before `shareFrom`. */
+export function runNetwork(
+  cues: number[],
+  { low, high, hidden, bias }: NoiseNetwork,
+): { inputs: number[]; units: number[]; output: number } {
+  const inputs = cues.map((cue, i) =>
+    Math.max(-1, Math.min(1, (2 * (cue - low[i])) / (high[i] - low[i]) - 1)),
+  );
+  const units = hidden.map((weights) =>
+    Math.tanh(
+      inputs.reduce((total, input, i) => total + input * weights[i], weights[inputs.length]),
+    ),
+  );
+  return {
+    inputs,
+    units,
+    output: units.reduce((total, unit, j) => total + unit * hidden[j][inputs.length + 1], bias),
+  };
+}
+
+/** From the network's output to a share of the error, from 0 to 0.92. */
+export function shareFrom(output: number): number {
+  return Math.max(0, 1 / (1 + Math.exp(-output)) - 0.08);
+}
+
+/** Heeding a smaller share gains little if it is right, and costs a clean capture its exact fit if not. */
+const LEAST_SHARE = 0.35;
+
+/** The share of the least held-out mean square that is best treated as noise. */
+export function noiseShare(cues: number[], network = NOISE_NETWORK): number {
+  const share = shareFrom(runNetwork(cues, network).output);
+  return share >= LEAST_SHARE ? share : 0;
+}
