@@ -4,12 +4,12 @@ import { bytes, get, loadUpTo, set, storeUpTo } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
 /** A key is a distance as a float whose lowest bits are replaced by the candidate's index. */
-const INDEX_MASK = 2047;
+export const INDEX_MASK = 2047;
 
-const KEYS = memory.data(4 * (INDEX_MASK + 1), 16);
+export const KEYS = memory.data(4 * (INDEX_MASK + 1), 16);
 const SHORTLIST = memory.data(4 * (INDEX_MASK + 5), 16);
 const MINIMA = memory.data(4 * 80, 16);
-const SORTED = memory.data(4 * 40, 16);
+export const SORTED = memory.data(4 * 40, 16);
 
 /** pairs[i] = pixels i and i + width, times `scale`, as 16-bit halves. Those must be within ±3000. */
 export function pairPixels(
@@ -48,7 +48,7 @@ function storeKeys(index: i32, distances: v128, lanes: v128, mask: v128): void {
 }
 
 /**
- * KEYS for a window of candidates, a multiple of 8 wide and of 4 high, in tiles of that size. Each
+ * KEYS from `firstKey` on, for a window of candidates, a multiple of 8 wide and of 4 high. Each
  * distance starts from its entry in `tolls`, whose rows are twice as long as the window's.
  */
 export function scoreWindow(
@@ -58,6 +58,7 @@ export function scoreWindow(
   columns: i32,
   rows: i32,
   tolls: usize,
+  firstKey: i32,
 ): void {
   const tollRow = bytes<i32>(2 * columns);
   for (let y = 0; y < rows; y += 4) {
@@ -92,7 +93,7 @@ export function scoreWindow(
       }
       const lanes = i32x4(0, 1, 2, 3);
       const mask = i32x4.splat(INDEX_MASK);
-      const index = y * columns + x;
+      const index = firstKey + y * columns + x;
       storeKeys(index, d0, lanes, mask);
       storeKeys(index + 4, d1, lanes, mask);
       storeKeys(index + columns, d2, lanes, mask);
@@ -122,7 +123,7 @@ function sortSmallest(keys: usize, count: i32, wanted: i32): void {
 }
 
 /** Puts the `wanted` smallest of KEYS into SORTED. */
-function selectSmallest(count: i32, wanted: i32): void {
+export function selectSmallest(count: i32, wanted: i32): void {
   // Deal the keys into about 2·wanted piles. The wanted-th smallest of the piles' minima is a bound
   // that few other keys pass. An odd number of vectors spreads a column of candidates over the piles.
   const piles = min(2 * wanted + 4, count);
@@ -175,6 +176,7 @@ export function matchPatchRow(
       columns,
       rows,
       tolls + 4 * ((rows + top - y) * 2 * columns + columns + left - x),
+      0,
     );
     const own = (y - top) * columns + x - left;
     set<i32>(KEYS, own, i32.MIN_VALUE | own);

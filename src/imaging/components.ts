@@ -24,15 +24,18 @@ function principalAxes(scope: Scope, y: Matrix<Floats>): Matrix<Floats> {
   return { rows, cols: y.rows, data: scope.copy('f32', vectors.data.subarray(0, rows * y.rows)) };
 }
 
-/** The job for a problem, and a function that gives the channels' planes for its current estimate. */
+/**
+ * The job for a problem, and a function that gives the channels' planes for its current estimate.
+ * The estimate starts from `planes`, which that function overwrites.
+ */
 export function splitIntoComponents(
   scope: Scope,
-  problem: LinearProblem,
+  problem: Omit<LinearProblem, 'noiseGain' | 'toPicture'>,
   { width, height }: Size,
   nonNegative: boolean,
+  planes = scope.zeros('f32', problem.channels * width * height),
 ): { job: Job; merge: () => Pixels } {
   const { A, y, channels, levels, unit } = problem;
-  const planes = scope.zeros('f32', channels * A.cols);
   function keepAboveBlack(x: Pixels): void {
     levels.forEach((level, channel) =>
       clamp(x.part(channel, A.cols), x.part(channel, A.cols), -level / unit, Infinity),
@@ -60,6 +63,7 @@ export function splitIntoComponents(
   const components = axes.rows;
   const [rotated, x] = [A.rows, A.cols].map((length) => scope.zeros('f32', components * length));
   matrixProduct(asRows(rotated, A.rows), axes, asRows(y, A.rows));
+  matrixProduct(asRows(x, A.cols), axes, asRows(planes, A.cols));
   function merge(from: Pixels): Pixels {
     matrixProduct(asRows(planes, A.cols), axes, asRows(from, A.cols), { transposeA: true });
     return planes;

@@ -78,7 +78,9 @@ function lowRankPrior(
       newestFirst = [matches, ...newestFirst].slice(0, GROUPINGS_KEPT);
     },
     denoise: (out, noisy, threshold, step) =>
-      denoise(out, noisy, threshold, newestFirst[(step % rematchEvery) % newestFirst.length]),
+      denoise(out, noisy, [
+        { threshold, matches: newestFirst[(step % rematchEvery) % newestFirst.length] },
+      ]),
   };
 }
 

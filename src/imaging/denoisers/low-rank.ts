@@ -8,8 +8,14 @@ import { PATCH_SIDE } from './patch-matching.js';
 /** Groups for one call of the kernel: about a third of a millisecond. */
 const BATCH = 256;
 
-/** Like a Denoiser, with the groups given. Their patches must cover every pixel. */
-export type GroupDenoiser = (out: Pixels, noisy: Pixels, threshold: number, matches: Ints) => void;
+/** Groups of patches that share a threshold. */
+export interface Groups {
+  matches: Ints;
+  threshold: number;
+}
+
+/** Like a Denoiser, with the groups given. A pixel that none of their patches covers becomes NaN. */
+export type GroupDenoiser = (out: Pixels, noisy: Pixels, groups: Groups[]) => void;
 
 export function groupDenoiser(
   scope: Scope,
@@ -18,14 +24,16 @@ export function groupDenoiser(
 ): GroupDenoiser {
   const [weights, rowWeights] = [0, 1].map(() => scope.allocate('f32', width * height));
   const scratch = scope.allocate('f32', 432 * groupSize);
-  return (out, noisy, threshold, matches) => {
-    // The square of the largest singular value that a group of pure noise would have.
-    const tau = (threshold * (PATCH_SIDE + Math.sqrt(groupSize))) ** 2;
+  return (out, noisy, groups) => {
     out.fill(0);
     weights.fill(0);
-    for (let start = 0; start < matches.length; start += BATCH * groupSize) {
-      const batch = matches.subarray(start, Math.min(start + BATCH * groupSize, matches.length));
-      addGroupNoise(batch, groupSize, noisy, width, tau, out, weights, scratch);
+    for (const { matches, threshold } of groups) {
+      // The square of the largest singular value that a group of pure noise would have.
+      const tau = (threshold * (PATCH_SIDE + Math.sqrt(groupSize))) ** 2;
+      for (let start = 0; start < matches.length; start += BATCH * groupSize) {
+        const batch = matches.subarray(start, Math.min(start + BATCH * groupSize, matches.length));
+        addGroupNoise(batch, groupSize, noisy, width, tau, out, weights, scratch);
+      }
     }
     // No patch starts in the last five columns, so the sums along rows cannot wrap.
     sumOfSix(rowWeights, weights, 1);

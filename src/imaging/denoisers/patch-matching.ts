@@ -1,7 +1,7 @@
 // Groups each patch of a grid with the patches near it that look most like it.
 import type { Pixels, Ints } from '../../wasm/array.js';
 import { matchPatchRow, maxAbs, pairPixels } from '../../wasm/kernels.js';
-import { withScope } from '../../wasm/scope.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Size } from '../../transforms/shape.js';
 
 export const PATCH_SIDE = 6;
@@ -41,9 +41,41 @@ export function matchCapacity({ width, height }: Size, { groupSize }: Grouping):
   return gridAlong(width, 1).length * gridAlong(height, 1).length * groupSize;
 }
 
+/** Where the reference patches start. Each `round` moves the grid by a low-discrepancy step. */
+export function patchGrid(
+  { width, height }: Size,
+  round: number,
+): { tops: number[]; lefts: number[] } {
+  return {
+    tops: gridAlong(height, Math.floor(PATCH_SIDE * ((round * 0.7549) % 1))),
+    lefts: gridAlong(width, Math.floor(PATCH_SIDE * ((round * 0.5698) % 1))),
+  };
+}
+
+/** A picture in the form that the matching kernels read, and the factor by which it was scaled. */
+export function pairsOf(
+  scope: Scope,
+  guide: Pixels,
+  width: number,
+): { pairs: Ints; scale: number } {
+  const pairs = scope.allocate('i32', guide.length);
+  const scale = PEAK / Math.max(maxAbs(guide), 1e-9);
+  pairPixels(pairs, guide, width, scale);
+  return { pairs, scale };
+}
+
+/** The tolls for windows of this size, round the place (rows, columns). `error` is in scaled pixels. */
+export function tollsFor(scope: Scope, columns: number, rows: number, error: number): Ints {
+  const tolls = new Int32Array(4 * rows * columns).map((_, at) => {
+    const [down, across] = [Math.floor(at / (2 * columns)) - rows, (at % (2 * columns)) - columns];
+    return Math.min(GREATEST_TOLL, TOLL * error ** 2 * Math.sqrt(down * down + across * across));
+  });
+  return scope.copy('i32', tolls);
+}
+
 /**
  * Fills `table` with the top-left pixel of each group's patches, and returns the part that it used.
- * Each `round` moves the grid by a low-discrepancy step. `error` is the guide's rms error.
+ * `error` is the guide's rms error.
  */
 export function matchPatches(
   table: Ints,
@@ -53,45 +85,18 @@ export function matchPatches(
   round: number,
   error: number,
 ): Ints {
-  const [tops, lefts] = [
-    gridAlong(height, Math.floor(PATCH_SIDE * ((round * 0.7549) % 1))),
-    gridAlong(width, Math.floor(PATCH_SIDE * ((round * 0.5698) % 1))),
-  ];
+  const { tops, lefts } = patchGrid({ width, height }, round);
   const fitted = (length: number, tile: number): number =>
     Math.min(window, tile * Math.floor((length - PATCH_SIDE + 1) / tile));
+  const [columns, rows] = [fitted(width, 8), fitted(height, 4)];
   const rowLength = lefts.length * groupSize;
   withScope((scope) => {
-    const pairs = scope.allocate('i32', width * height);
-    const scale = PEAK / Math.max(maxAbs(guide), 1e-9);
-    pairPixels(pairs, guide, width, scale);
-    const [columns, rows] = [fitted(width, 8), fitted(height, 4)];
-    const tolls = scope.copy(
-      'i32',
-      new Int32Array(4 * rows * columns).map((_, at) => {
-        const [down, across] = [
-          Math.floor(at / (2 * columns)) - rows,
-          (at % (2 * columns)) - columns,
-        ];
-        return Math.min(
-          GREATEST_TOLL,
-          TOLL * (scale * error) ** 2 * Math.sqrt(down * down + across * across),
-        );
-      }),
-    );
+    const { pairs, scale } = pairsOf(scope, guide, width);
+    const tolls = tollsFor(scope, columns, rows, scale * error);
     const starts = scope.copy('i32', lefts);
     tops.forEach((top, row) => {
-      matchPatchRow(
-        starts,
-        top,
-        pairs,
-        width,
-        height,
-        columns,
-        rows,
-        tolls,
-        groupSize,
-        table.part(row, rowLength),
-      );
+      const matches = table.part(row, rowLength);
+      matchPatchRow(starts, top, pairs, width, height, columns, rows, tolls, groupSize, matches);
     });
   });
   return table.subarray(0, tops.length * rowLength);
