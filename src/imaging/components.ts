@@ -30,7 +30,7 @@ function principalAxes(scope: Scope, y: Matrix<Floats>): Matrix<Floats> {
  */
 export function splitIntoComponents(
   scope: Scope,
-  problem: Omit<LinearProblem, 'noiseGain' | 'toPicture'>,
+  problem: Pick<LinearProblem, 'A' | 'y' | 'channels' | 'levels' | 'unit'>,
   { width, height }: Size,
   nonNegative: boolean,
   planes = scope.zeros('f32', problem.channels * width * height),

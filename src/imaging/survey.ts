@@ -4,6 +4,7 @@ import type { LinearProblem } from '../camera/problem.js';
 import type { Steps } from '../core/iteration.js';
 import { covarianceOf, varianceOf } from '../core/statistics.js';
 import { rms, standardDeviation } from '../linalg/vector.js';
+import type { Floats, Ints } from '../wasm/array.js';
 import { affine, combine, gather, scatterAdd } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
 import { dctDenoiser } from './denoisers/dct.js';
@@ -41,7 +42,7 @@ export interface Survey extends Findings {
 }
 
 /** Evenly spread over the second half, since an ordered family puts its coarse patterns first. */
-function heldOutRows(rows: number): Int32Array {
+export function heldOutRows(rows: number): Int32Array {
   const count = Math.min(MOST_HELD_OUT, Math.floor(Math.max(rows / 20, Math.min(rows / 8, 128))));
   return Int32Array.from(
     { length: count < LEAST_HELD_OUT ? 0 : count },
@@ -51,6 +52,13 @@ function heldOutRows(rows: number): Int32Array {
 
 function correlationOf(a: Float32Array, b: Float32Array): number {
   return covarianceOf(a, b) / (Math.sqrt(varianceOf(a) * varianceOf(b)) || 1);
+}
+
+/** Clears those `rows` of a residual, so that nothing is learnt from them. `held` gets minus their values. */
+export function withhold(held: Floats, residual: Floats, rows: Ints): void {
+  gather(held, residual, rows);
+  affine(held, -1, held, 0);
+  scatterAdd(held, rows, residual);
 }
 
 /** Leaves its estimate in `job.x`, which must hold zeros. */
@@ -78,9 +86,7 @@ export function* survey(scope: Scope, job: Job, known: KnownNoise): Steps<Survey
         Math.max(deviation(component), starts[component] * Math.sqrt(A.rows / A.cols)),
     ],
     inspect(residual, component) {
-      gather(held, residual, rows);
-      affine(held, -1, held, 0);
-      scatterAdd(held, rows, residual);
+      withhold(held, residual, rows);
       curves[component].heldOut.push(rms(held) ** 2);
       curves[component].fitted.push(rms(residual) ** 2);
       if (component === 0) overshoot.set(held);

@@ -37,7 +37,10 @@ function gridAlong(length: number, shift: number): number[] {
 }
 
 /** The most values that `matchPatches` can write. */
-export function matchCapacity({ width, height }: Size, { groupSize }: Grouping): number {
+export function matchCapacity(
+  { width, height }: Size,
+  { groupSize }: Pick<Grouping, 'groupSize'>,
+): number {
   return gridAlong(width, 1).length * gridAlong(height, 1).length * groupSize;
 }
 

@@ -1,0 +1,163 @@
+import { opticsOf, type Camera } from '../camera/camera.js';
+import {
+  checkReadings,
+  READING_OPTIONS,
+  type RawReadings,
+  type ReadingOptions,
+} from '../camera/readings.js';
+import { checkOptions } from '../core/check.js';
+import {
+  ArgumentRangeError,
+  ArgumentTypeError,
+  describe,
+  isSparsightError,
+} from '../core/errors.js';
+import {
+  ASYNC_RUN_OPTIONS,
+  RUN_OPTIONS,
+  runSteps,
+  runStepsAsync,
+  type AsyncRunOptions,
+  type RunOptions,
+  type Steps,
+} from '../core/iteration.js';
+import type { Numbers, Raster } from '../core/types.js';
+import { driverFor } from './driver.js';
+import { slidingWindow, WINDOW_OPTIONS, type Video, type WindowOptions } from './sliding-window.js';
+
+/** What holds for every frame of a clip. */
+export interface VideoOptions extends WindowOptions, Omit<ReadingOptions, 'missing'> {}
+
+export interface ClipOptions extends VideoOptions {
+  /** For each frame, the indices of its readings that were lost. */
+  missing?: readonly Numbers[];
+}
+
+export const VIDEO_OPTIONS = [
+  ...WINDOW_OPTIONS,
+  ...READING_OPTIONS.filter((name) => name !== 'missing'),
+];
+
+/** Each method gives the frames that it finished, in order. */
+export interface VideoReconstructor {
+  push(camera: Camera, readings: RawReadings, options?: Pick<ReadingOptions, 'missing'>): Raster[];
+  /** Finishes the frames that still wait. More may be pushed afterwards. */
+  flush(): Raster[];
+  /** The same in slices, which the `signal` can abort. Await each call before the next. */
+  pushAsync(
+    camera: Camera,
+    readings: RawReadings,
+    options?: Pick<ReadingOptions, 'missing'>,
+  ): Promise<Raster[]>;
+  flushAsync(): Promise<Raster[]>;
+  /** As in the result of `reconstructVideo`, so far. */
+  readonly cuts: readonly number[];
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Reconstructs a clip of any length in a fixed amount of memory, frame by frame as they arrive.
+ *
+ * @example
+ * const video = createVideoReconstructor({ quality: 'fast' });
+ * for (const readings of source) show(video.push(camera, readings));
+ * show(video.flush());
+ */
+export function createVideoReconstructor(
+  options: VideoOptions & AsyncRunOptions = {},
+): VideoReconstructor {
+  const settings = { ...checkOptions(options, [...VIDEO_OPTIONS, ...ASYNC_RUN_OPTIONS]) };
+  const window = slidingWindow(settings);
+  const { run, runAsync, ...rest } = driverFor(window, settings);
+  const adding =
+    (camera: Camera, raw: RawReadings, frame: Pick<ReadingOptions, 'missing'> = {}) =>
+    (): void => {
+      const readings = checkReadings(camera, raw, {
+        ...settings,
+        ...checkOptions(frame, ['missing']),
+      });
+      window.checkSize('camera', camera);
+      window.add(() => ({ camera, readings }));
+    };
+  return {
+    push: (...frame) => run(adding(...frame)),
+    pushAsync: (...frame) => runAsync(adding(...frame)),
+    ...rest,
+  };
+}
+
+function checkList<Item>(
+  name: string,
+  list: readonly Item[],
+  expected: string,
+  length?: number,
+): readonly Item[] {
+  const given: unknown = list;
+  if (!Array.isArray(given) || typeof given[0] === 'number')
+    throw new ArgumentTypeError(name, expected, describe(list));
+  if (length !== undefined && list.length !== length)
+    throw new ArgumentRangeError(name, `one for each of the ${length} frames`, String(list.length));
+  return list;
+}
+
+function clipSteps(
+  cameras: Camera | readonly Camera[],
+  readings: readonly RawReadings[],
+  options: ClipOptions,
+): Steps<Video> {
+  const { length } = checkList(
+    'readings',
+    readings,
+    'a list with an array of readings for each frame',
+  );
+  const each = Array.isArray(cameras)
+    ? checkList<Camera>('cameras', cameras, 'cameras', length)
+    : undefined;
+  if (!each) opticsOf(cameras as Camera, 'cameras');
+  if (options.missing)
+    checkList('missing', options.missing, 'a list with an array of indices for each frame', length);
+  const window = slidingWindow(options);
+  for (let index = 0; index < length; index++) {
+    const camera = each ? each[index] : (cameras as Camera);
+    opticsOf(camera, `cameras[${index}]`);
+    window.checkSize(`cameras[${index}]`, camera);
+    try {
+      const checked = checkReadings(camera, readings[index], {
+        ...options,
+        missing: options.missing?.[index],
+      });
+      window.add(() => ({ camera, readings: checked }));
+    } catch (error) {
+      if (isSparsightError(error) && /^(readings|missing)/.test(error.argument))
+        error.message = `frame ${index}, ${error.message}`;
+      throw error;
+    }
+  }
+  return window.advance(true);
+}
+
+/**
+ * Turns the readings of each frame into a video, using what the frames have in common. The motion
+ * need not be known. Give one camera, or one for each frame.
+ *
+ * @example
+ * const { frames } = reconstructVideo(cameras, readingsPerFrame);
+ */
+export function reconstructVideo(
+  cameras: Camera | readonly Camera[],
+  readings: readonly RawReadings[],
+  options: ClipOptions & RunOptions = {},
+): Video {
+  checkOptions(options, [...VIDEO_OPTIONS, 'missing', ...RUN_OPTIONS]);
+  return runSteps(clipSteps(cameras, readings, options), options);
+}
+
+/** The same as `reconstructVideo`, in slices that leave the event loop free. It can be aborted. */
+export async function reconstructVideoAsync(
+  cameras: Camera | readonly Camera[],
+  readings: readonly RawReadings[],
+  options: ClipOptions & AsyncRunOptions = {},
+): Promise<Video> {
+  checkOptions(options, [...VIDEO_OPTIONS, 'missing', ...ASYNC_RUN_OPTIONS]);
+  return runStepsAsync(clipSteps(cameras, readings, options), options);
+}

@@ -1,0 +1,155 @@
+// Cuts one endless run of readings into overlapping windows, each of which becomes a frame.
+import { createCamera, opticsOf, type Camera } from '../camera/camera.js';
+import { preview } from '../camera/preview.js';
+import { checkReadings, readingAt, type ReadingOptions } from '../camera/readings.js';
+import { checkIndices, checkNumbers } from '../core/check-arrays.js';
+import { checkInteger } from '../core/check.js';
+import { ArgumentRangeError } from '../core/errors.js';
+import { meanOf } from '../core/statistics.js';
+import type { Numbers, Raster } from '../core/types.js';
+import { withoutDrift } from './drift.js';
+import type { Exposed } from './frame.js';
+
+export interface Windowing {
+  /** The patterns that make one frame. */
+  window: number;
+  /** The patterns from the start of one frame to the next. Half the window if left out. */
+  hop?: number;
+}
+
+/** A window's first pattern, and its readings, one channel after another. Lost ones are NaN. */
+export interface StreamWindow {
+  start: number;
+  values: Float64Array;
+  /** The latest readings of the camera's first pattern, which may be the only one to see the level. */
+  level: Float64Array;
+}
+
+/** Any run of these families' patterns sees the whole scene. The others go from coarse to fine. */
+const UNORDERED = [
+  'stone',
+  'scrambled-hadamard',
+  'gaussian',
+  'bernoulli',
+  'orthoprojector',
+  'custom',
+];
+
+/** Gives a function that takes the next readings, and returns the windows that they complete. */
+export function windowCutter(
+  camera: Camera,
+  { window, hop = Math.ceil(window / 2), channels = 1 }: Windowing & { channels?: number },
+): (readings: Numbers, missing?: Numbers) => StreamWindow[] {
+  const { spec, exposures, patterns } = opticsOf(camera);
+  checkInteger('window', window, { min: 1, max: patterns.stone ? 2 ** 26 : camera.count });
+  if (window < camera.count && (!UNORDERED.includes(spec.patterns) || spec.blockSize)) {
+    throw new ArgumentRangeError(
+      'window',
+      `all ${camera.count} patterns`,
+      String(window),
+      'A part of these masks does not see the whole scene.',
+    );
+  }
+  checkInteger('hop', hop, { min: 1 });
+  checkInteger('channels', channels, { min: 1 });
+  const length = window * exposures.length;
+  // Each channel's latest readings, in a ring.
+  const rings = new Float64Array(channels * length);
+  const level = new Float64Array(channels * exposures.length);
+  let [arrived, start] = [0, 0];
+
+  return (readings, missing = []) => {
+    const each = checkNumbers('readings', readings).length / channels;
+    if (!Number.isInteger(each))
+      throw new ArgumentRangeError(
+        'readings',
+        `as many values for each of ${channels} channels`,
+        String(readings.length),
+      );
+    const lost = new Set(checkIndices('missing', missing, readings.length));
+    const given = new Float64Array(readings.length).map((_, k) =>
+      lost.has(k) ? NaN : readingAt(readings, k),
+    );
+    const windows: StreamWindow[] = [];
+    for (let k = 0; k < each; k++) {
+      for (let channel = 0; channel < channels; channel++) {
+        const [value, mask] = [given[channel * each + k], arrived % camera.readingCount];
+        rings[channel * length + (arrived % length)] = value;
+        if (mask < exposures.length) level[channel * exposures.length + mask] = value;
+      }
+      if (++arrived < (start + window) * exposures.length) continue;
+      const values = rings.map((_, i) => rings[i - (i % length) + ((arrived + i) % length)]);
+      windows.push({ start, values, level: level.slice() });
+      start += hop;
+    }
+    return windows;
+  };
+}
+
+/** The camera that shows just this window, and the window's readings in its order. */
+function cameraFor(
+  camera: Camera,
+  { start, values, level }: StreamWindow,
+  channels: number,
+): { camera: Camera; values: Float64Array } {
+  const { spec, exposures, patterns } = opticsOf(camera);
+  const { width, height, count, readingCount } = camera;
+  const length = values.length / channels;
+  if (patterns.stone) {
+    if (spec.readout === 'binary') values = withoutDrift(values, length);
+    const { pixelIndex, rowIndex: all } = patterns.stone;
+    const rowIndex = new Int32Array(length / exposures.length).map(
+      (_, k) => all[(start + k) % count],
+    );
+    const { readout } = spec;
+    return {
+      camera: createCamera({ width, height, patterns: 'stone', readout, pixelIndex, rowIndex }),
+      values,
+    };
+  }
+  // Any other camera serves as it is, with the readings outside the window taken as lost.
+  const spread = new Float64Array(channels * readingCount).fill(NaN);
+  level.forEach((value, i) => {
+    spread[Math.floor(i / exposures.length) * readingCount + (i % exposures.length)] = value;
+  });
+  values.forEach((value, i) => {
+    const shown = start * exposures.length + (i % length);
+    spread[Math.floor(i / length) * readingCount + (shown % readingCount)] = value;
+  });
+  return { camera, values: spread };
+}
+
+/** From the middle of the window. Undefined unless the camera has STOne tables that nest. */
+export function previewOf(
+  stream: Camera,
+  window: StreamWindow,
+  { channels = 1, offset }: ReadingOptions,
+): Raster | undefined {
+  if (!opticsOf(stream).patterns.stone) return undefined;
+  const { camera, values } = cameraFor(stream, window, channels);
+  const { count, readingCount, width } = camera;
+  const shown = readingCount / count;
+  // A lost reading stands in as the mean of its kind, which adds nothing to the picture's detail.
+  const kindOf = (i: number): number => Math.floor(i / readingCount) * shown + (i % shown);
+  const means = Array.from({ length: channels * shown }, (_, kind) =>
+    meanOf(values.filter((value, i) => kindOf(i) === kind && !Number.isNaN(value))),
+  );
+  const filled = values.map((value, i) => (Number.isNaN(value) ? means[kindOf(i)] : value));
+  const size = Math.min(width, 2 ** Math.floor(Math.log2(count) / 2));
+  try {
+    return preview(camera, filled, { start: (count - size * size) >> 1, size, channels, offset });
+  } catch (error) {
+    if (
+      error instanceof ArgumentRangeError &&
+      /^(camera|pixelIndex|rowIndex)$/.test(error.argument)
+    )
+      return undefined;
+    throw error;
+  }
+}
+
+export function exposureOf(stream: Camera, window: StreamWindow, options: ReadingOptions): Exposed {
+  const { camera, values } = cameraFor(stream, window, options.channels ?? 1);
+  const missing = Int32Array.from(values.keys()).filter((k) => Number.isNaN(values[k]));
+  return { camera, readings: checkReadings(camera, values, { ...options, missing }) };
+}
