@@ -3,6 +3,7 @@ import type { Matrix } from '../core/types.js';
 import { allocateMatrix, rowOf, topRows } from '../linalg/block.js';
 import { makeUnit } from '../linalg/vector.js';
 import { bindMatrix } from '../operators/dense.js';
+import type { BoundOperator } from '../operators/operator.js';
 import type { Floats } from '../wasm/array.js';
 import { affine, combine, gather, scatterAdd } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
@@ -44,6 +45,27 @@ function basisOf(scope: Scope, { rows, directions }: Unknowns): Matrix<Floats> {
   });
 }
 
+/** P·A for an orthogonal projection P, which works in place. Any stored entries of A no longer hold. */
+export function projected(scope: Scope, A: BoundOperator, project: (y: Floats) => unknown): BoundOperator {
+  const { rows, cols, norm, orthonormalRows } = A;
+  const rest = scope.allocate('f32', rows);
+  return {
+    rows,
+    cols,
+    norm,
+    // Still true for all that lies in the range of P, as y and every residual do.
+    orthonormalRows,
+    apply(out, x) {
+      A.apply(out, x);
+      project(out);
+    },
+    adjoint(out, y) {
+      project(rest.set(y));
+      A.adjoint(out, rest);
+    },
+  };
+}
+
 export function blindTo(scope: Scope, whitening: Whitening, unknowns: Unknowns[]): Whitening {
   const { A, convert } = whitening;
   const groups = unknowns
@@ -61,14 +83,7 @@ export function blindTo(scope: Scope, whitening: Whitening, unknowns: Unknowns[]
     return y;
   }
   return {
-    A: {
-      ...A,
-      apply(out, x) {
-        A.apply(out, x);
-        project(out);
-      },
-      adjoint: (out, y) => A.adjoint(out, project(rest.set(y))),
-    },
+    A: projected(scope, A, project),
     convert: (coefficients) => new Float64Array(project(rest.set(convert(coefficients))).view()),
   };
 }

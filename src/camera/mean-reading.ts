@@ -8,13 +8,17 @@ import type { Floats } from '../wasm/array.js';
 import { combine, dot, maxAbs, sum } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import type { Camera } from './camera.js';
+import { fitExactly } from './least-change.js';
 import type { Readings } from './readings.js';
+
+/** A mean mask whose sum is below this share of its norm would pass off detail, magnified, as level. */
+const LEAST_SIGHT = 0.1;
 
 export interface MeanReading {
   /** The level at which level + unit·x has the right mean reading, if the mean mask sees any. */
   levelFor(channel: number, x?: Floats, unit?: number): number | undefined;
   /** Moves x, unseen by A, to the right mean reading, unless the step is so large as to be an offset. */
-  restore(channel: number, x: Floats, unit: number, level: number): void;
+  restore(channel: number, x: Floats, unit: number, level: number, exactly: boolean): void;
 }
 
 /** `q` is scratch for one picture, which this keeps. */
@@ -40,11 +44,11 @@ export function bindMeanReading(
 
   return {
     levelFor(channel, x, unit = 0) {
-      if (Math.abs(flat) <= 1e-3 * norm(q)) return undefined;
+      if (Math.abs(flat) <= LEAST_SIGHT * norm(q)) return undefined;
       return (targets[channel] - (x ? unit * dot(q, x) : 0)) / flat;
     },
 
-    restore: (channel, x, unit, level) =>
+    restore: (channel, x, unit, level, exactly) =>
       withScope((inner) => {
         const [direction, visible] = [inner.copy('f32', q), inner.allocate('f32', A.cols)];
         for (let pass = 0; pass < 2; pass++) {
@@ -52,6 +56,7 @@ export function bindMeanReading(
           A.adjoint(visible, seen);
           combine(direction, 1, direction, -1, visible);
         }
+        if (exactly) fitExactly(direction, A, seen.fill(0));
         const length = norm(direction);
         if (!(norm(seen) < 0.1 * length)) return;
 

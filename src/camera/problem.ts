@@ -12,8 +12,10 @@ import type { BoundOperator } from '../operators/operator.js';
 import type { Floats, WasmArray } from '../wasm/array.js';
 import { affine, combine, dot, findNonFinite, maxAbs } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
+import { projected } from './blind.js';
 import { opticsOf, type Camera } from './camera.js';
 import { knownNoiseOf } from './known-noise.js';
+import { fitExactly } from './least-change.js';
 import { bindMeanReading } from './mean-reading.js';
 import type { Readings } from './readings.js';
 import { coefficientsOf, leavesShift, lightLeft } from './readout.js';
@@ -52,21 +54,6 @@ function removeComponent(v: Floats, u: Floats): number {
   const factor = dot(v, u) / dot(u, u);
   combine(v, 1, v, -factor, u);
   return factor;
-}
-
-function projectedOut(scope: Scope, A: BoundOperator, direction: Floats): BoundOperator {
-  const [u, rest] = [0, 1].map(() => scope.copy('f32', direction));
-  return {
-    ...A,
-    apply(out, x) {
-      A.apply(out, x);
-      removeComponent(out, u);
-    },
-    adjoint(out, y) {
-      combine(rest, 1, y, -dot(y, u) / dot(u, u), u);
-      A.adjoint(out, rest);
-    },
-  };
 }
 
 /** Raw noise with a mean variance of 1. That of photons is in proportion to the reading. */
@@ -119,7 +106,8 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
   if (maxAbs(shift) > 0) {
     normalise(shift);
     for (const part of parts) removeComponent(part, shift);
-    A = projectedOut(scope, A, shift);
+    const direction = scope.copy('f32', shift);
+    A = projected(scope, A, (values) => removeComponent(values, direction));
   }
 
   // The level: the constant picture that best explains the readings.
@@ -128,6 +116,8 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
   A.apply(y.part(0, rows), flatPicture);
   const flat = scope.copy('f64', y.part(0, rows));
   const sight = norm(flat) ** 2;
+  // Enough noiseless readings leave nothing to a prior, however weakly they see some details.
+  const determined = readings.noise === 0 && rows >= cols && !A.orthonormalRows;
   const meanReading = bindMeanReading(scope, camera, readings, A, flatPicture);
   const levels = parts.map((part, channel) => {
     const fitted = sight > UNSEEN ? rawUnit * removeComponent(part, flat) : 0;
@@ -162,10 +152,11 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
     toPicture(x) {
       levels.forEach((fitted, channel) => {
         const plane = x.part(channel, cols);
+        if (determined) fitExactly(plane, A, y.part(channel, rows));
         let level = fitted;
         if (sight <= WEAK_SHARE * rows)
           level = meanReading.levelFor(channel, plane, unit) ?? fitted;
-        else if (shifted) meanReading.restore(channel, plane, unit, level);
+        else if (shifted) meanReading.restore(channel, plane, unit, level, determined);
         rescale(plane, unit, plane);
         affine(plane, 1, plane, level);
       });

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { opticsOf } from '../../src/camera/camera.js';
 import { linearProblem } from '../../src/camera/problem.js';
 import { checkReadings } from '../../src/camera/readings.js';
+import { coefficientsOf } from '../../src/camera/readout.js';
 import { createCamera, dotTest } from '../../src/index.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { expectClose, innerProduct, mean, relativeError } from '../support/arrays.js';
@@ -11,7 +13,7 @@ const masksOf = (camera) =>
   Array.from({ length: camera.readingCount }, (_, k) => camera.mask(k).data);
 const detailOf = (values, level = mean(values)) => values.map((value) => value - level);
 
-describe.each(CAMERAS)('$name', ({ make, readout, twoLevel, exact }) => {
+describe.each(CAMERAS)('$name', ({ make, readout, twoLevel }) => {
   const camera = make();
   const scene = sceneFor(camera);
   const readings = camera.measure(scene);
@@ -55,19 +57,31 @@ describe.each(CAMERAS)('$name', ({ make, readout, twoLevel, exact }) => {
       expect(prefix.mask(last).data).toEqual(masks[last]);
       expectClose(prefix.measure(scene), readings.slice(0, last + 1), 1e-5);
       const picture = quickly(prefix, readings.slice(0, last + 1));
-      expect(picture.every(Number.isFinite)).toBe(true);
-      if (count === part.count) expectClose(picture, scene.data, 0.25);
+      // One or two signed readings cannot tell the level from the detail.
+      expectClose(picture, scene.data, count === part.count ? 0.25 : count === 7 ? 0.4 : 1.5);
     }
   });
 
+  test('the picture from a noiseless prefix gives its readings back', () => {
+    const data = quickly(part, partReadings, { noise: 0 });
+    const [found, given] = [part.measure({ ...scene, data }), partReadings].map((values) =>
+      detailOf(coefficientsOf(Float64Array.from(values), opticsOf(part).exposures)),
+    );
+    // The one direction that an offset could have changed is left to the prior.
+    expectClose(found, given, 0.02);
+  });
+
   test('a complete noiseless capture gives the scene', () => {
-    expectClose(quickly(camera, readings, { noise: 0 }), scene.data, exact);
+    expectClose(quickly(camera, readings, { noise: 0 }), scene.data, 1e-4);
   });
 
   test('missing readings are ignored', () => {
     const missing = [61, 62, 100, 140].map((k) => k * shown);
     const damaged = readings.map((value, k) => (missing.includes(k) ? NaN : value));
-    expectClose(quickly(camera, damaged, { missing, noise: 0 }), scene.data, 0.06);
+    const data = quickly(camera, damaged, { missing, noise: 0 });
+    expect(data).toEqual(quickly(camera, readings, { missing, noise: 0 }));
+    // Four patterns of 154 hold about this much of the scene, which only the prior can restore.
+    expectClose(data, scene.data, 0.04);
   });
 
   test('a wrong offset leaves the detail alone', () => {

@@ -16,24 +16,21 @@ const zeroOne = (rows, cols) => ({
 const family = (
   name,
   options,
-  { readouts = ALL, complete = PIXELS, twoLevel = true, exact = 1e-4 } = {},
+  { readouts = ALL, complete = PIXELS, twoLevel = true } = {},
 ) => ({
   name,
   options: { ...SIZE, ...options },
   readouts,
   complete,
   twoLevel,
-  exact,
 });
 
 const SQUARE = { width: 16, height: 16 };
-/** These are square matrices of random values, whose weakest directions are left to the denoiser. */
-const RANDOM = { exact: 2.5e-2 };
-const TILES = { ...RANDOM, complete: 6 * 36 };
+const TILES = { complete: 6 * 36 };
 
 export const FAMILIES = [
   family('scrambled-hadamard', SQUARE, { complete: 256 }),
-  family('scrambled-hadamard, cropped', {}, RANDOM),
+  family('scrambled-hadamard, cropped', {}),
   ...['variable-density', 'zig-zag', 'cake-cutting'].map((order) =>
     family(`walsh, ${order}`, { patterns: 'walsh', order }),
   ),
@@ -55,16 +52,16 @@ export const FAMILIES = [
       { readouts: ['signed'], twoLevel: false },
     ),
   ),
-  family('gaussian', { patterns: 'gaussian' }, { ...RANDOM, twoLevel: false }),
-  family('bernoulli', { patterns: 'bernoulli' }, RANDOM),
+  family('gaussian', { patterns: 'gaussian' }, { twoLevel: false }),
+  family('bernoulli', { patterns: 'bernoulli' }),
   family('orthoprojector', { patterns: 'orthoprojector' }, { twoLevel: false }),
-  family('custom', { masks: zeroOne(2 * PIXELS, PIXELS) }, { complete: 2 * PIXELS, exact: 1e-3 }),
+  family('custom', { masks: zeroOne(2 * PIXELS, PIXELS) }, { complete: 2 * PIXELS }),
   family('gaussian blocks', { patterns: 'gaussian', blockSize: 6 }, { ...TILES, twoLevel: false }),
   family('bernoulli blocks', { patterns: 'bernoulli', blockSize: 6 }, TILES),
   family(
     'custom blocks',
     { masks: zeroOne(40, 20), blockSize: { width: 5, height: 4 } },
-    { ...RANDOM, complete: 360 },
+    { complete: 360 },
   ),
 ];
 

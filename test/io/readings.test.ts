@@ -263,3 +263,6 @@ describe('CSV', () => {
     expect(decodeCsv(encodeCsv({ shape, data }))).toEqual({ shape, data: Float64Array.from(data) });
   });
 });
+
+test('units after every number are named as the cause', () =>
+  expect(read(lines((y) => `${y} mV`))).rejects.toThrow(/only lines such as ".* mV".*Units/));

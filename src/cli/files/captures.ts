@@ -67,6 +67,9 @@ function adviceFor({ count, readingCount }: Camera, length: number, channels: nu
   if (length % readingCount === 0) {
     return `If they are channels, give --channels ${(channels * length) / readingCount}. ${first}`;
   }
+  if (length === readingCount + 1) {
+    return `If the first number is a header or a dark reading, give --skip-lines 1. ${first}`;
+  }
   // The one line that is not there may be the first, and then --count would shift all the others.
   return length === readingCount - 1
     ? `A first line that is not a plain number is taken for a header. ${first}`

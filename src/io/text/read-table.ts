@@ -52,7 +52,10 @@ export function readTable(bytes: Uint8Array, options: TextOptions): Table {
   const pattern = findPattern(sample, delimiter);
   const { start, headers, doubt } = readHeading(text, top, pattern, delimiter);
   const { rows, data, starts, doubts } = new Body(text, start, pattern, dialect);
-  if (rows === 0) throw new FormatError('text', 'a table of numbers', 'none');
+  if (rows === 0) {
+    const found = `only lines such as ${describe(sample.at(-1)?.trim())}`;
+    throw new FormatError('text', 'a table of numbers', found, 'Units belong in the header.');
+  }
   if (doubt) doubts.unshift(doubt);
 
   const cellsOf = (row: number): string[] => splitCells(rowAt(text, starts[row]), delimiter);
