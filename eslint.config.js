@@ -64,6 +64,17 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
+  {
+    // A seed must give the same masks in every runtime, and these may differ in their last bit.
+    files: ['src/core/random.ts', 'src/camera/families/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        '[operator=/^\\*\\*/]',
+        'MemberExpression[object.name=Math][property.name=/^(a?(sin|cos|tan)|exp|log|pow|cbrt|hypot|random)/]',
+      ],
+    },
+  },
   { files: ['assembly/**/*.ts'], processor: withoutInline },
   layerRules,
 );

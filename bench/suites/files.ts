@@ -49,7 +49,8 @@ export default async function* files(): AsyncIterable<Row> {
       python('files.load_bytes', { path }).ms,
       0.5,
     );
-    // Nearly all of this is page faults in readFileSync. On Linux, NumPy asks for huge pages; Node cannot.
+    // Nearly all of this is page faults in readFileSync. On Linux, NumPy asks for huge pages; Node cannot,
+    // so this row has no target.
     yield versus(
       'A 100 MB npy, from disk',
       time(() => decodeNpy(readFileSync(path))),

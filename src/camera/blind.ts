@@ -46,7 +46,11 @@ function basisOf(scope: Scope, { rows, directions }: Unknowns): Matrix<Floats> {
 }
 
 /** P·A for an orthogonal projection P, which works in place. Any stored entries of A no longer hold. */
-export function projected(scope: Scope, A: BoundOperator, project: (y: Floats) => unknown): BoundOperator {
+export function projected(
+  scope: Scope,
+  A: BoundOperator,
+  project: (y: Floats) => unknown,
+): BoundOperator {
   const { rows, cols, norm, orthonormalRows } = A;
   const rest = scope.allocate('f32', rows);
   return {

@@ -8,7 +8,7 @@ import { withScope } from '../wasm/scope.js';
 const RIDGE = 1e-7;
 
 /** As far as Float32 goes. Only the few directions that A barely sees take many steps. */
-export const FULL_PRECISION = { tolerance: 1e-6, maxIterations: 200 };
+const FULL_PRECISION = { tolerance: 1e-6, maxIterations: 200 };
 
 /** The least change to a picture that explains a `residual`: conjugate gradients on AᵀA, from zero. */
 export function leastChange(

@@ -31,6 +31,9 @@ export function portableLog(x: number): number {
   return exponent * Math.LN2 + 2 * s * series;
 }
 
+/** 2^32. The language does not promise that `**` is exact. */
+const WORD = 0x1_0000_0000;
+
 /** The xoshiro128** generator of Blackman and Vigna. */
 export class Random {
   private readonly state = new Int32Array(4);
@@ -38,8 +41,8 @@ export class Random {
 
   /** Different `stream`s of one seed are independent, so that one use never shifts another. */
   constructor(seed: number, stream = 0) {
-    const low = seed % 2 ** 32;
-    const high = (seed - low) / 2 ** 32;
+    const low = seed % WORD;
+    const high = (seed - low) / WORD;
     for (let word = 0; word < 4; word++) {
       this.state[word] = mix(mix(mix(low + Math.imul(word + 1, 0x9e3779b9)) + high) + stream);
     }
@@ -61,7 +64,7 @@ export class Random {
 
   /** Uniform in (0, 1), on a grid of 2^32 points. */
   uniform(): number {
-    return ((this.bits() >>> 0) + 0.5) / 2 ** 32;
+    return ((this.bits() >>> 0) + 0.5) / WORD;
   }
 
   /** An integer from 0 to `count` − 1. */

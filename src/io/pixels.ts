@@ -1,5 +1,5 @@
 // Between Rasters and the interleaved samples of picture files.
-import { checkFinite, checkNumbers, checkRaster } from '../core/check-arrays.js';
+import { checkFinite, checkNumbers, checkRaster, nonFiniteError } from '../core/check-arrays.js';
 import { checkChoice } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
@@ -93,15 +93,23 @@ export function toSamples<Samples extends TypedNumbers>(
 ): Required<Raster<Samples>> {
   const { width, height, channels, data } = checkRaster('image', image);
   checkChoice('image.channels', channels, [1, 3]);
-  checkFinite('image.data', data);
   const [low, high] = checkRange('range', range);
   const [pixels, white] = [width * height, 2 ** depth - 1];
   const samples = new Type(data.length);
-  for (let channel = 0; channel < channels && high > low; channel++) {
-    for (let i = 0; i < pixels; i++) {
-      const unit = (data[channel * pixels + i] - low) / (high - low);
-      samples[i * channels + channel] =
-        depth === 32 ? unit : unit <= 0 ? 0 : unit >= 1 ? white : unit * white + 0.5;
+  const sampleAt = (index: number): number => {
+    if (!Number.isFinite(data[index])) throw nonFiniteError('image.data', data, index);
+    const unit = high > low ? (data[index] - low) / (high - low) : 0;
+    return depth === 32 ? unit : Math.round(Math.min(Math.max(unit, 0), 1) * white);
+  };
+  for (let channel = 0; channel < channels; channel++) {
+    // An enlarged mask is long runs of one value, which is converted once.
+    let [value, sample] = [NaN, 0];
+    for (let from = channel * pixels, to = channel; to < samples.length; from++, to += channels) {
+      if (data[from] !== value) {
+        value = data[from];
+        sample = sampleAt(from);
+      }
+      samples[to] = sample;
     }
   }
   return { width, height, channels, data: samples };

@@ -13,11 +13,7 @@ const zeroOne = (rows, cols) => ({
 });
 
 /** `complete` is the count of a complete capture. `twoLevel` patterns hold only 0 and ±1. */
-const family = (
-  name,
-  options,
-  { readouts = ALL, complete = PIXELS, twoLevel = true } = {},
-) => ({
+const family = (name, options, { readouts = ALL, complete = PIXELS, twoLevel = true } = {}) => ({
   name,
   options: { ...SIZE, ...options },
   readouts,

@@ -284,6 +284,7 @@ describe('bad input is refused in terms of flags and files', () => {
   const BAD = {
     ...FILES,
     'short.csv': lines(readings.subarray(0, 150)),
+    'long.csv': lines([0, ...readings]),
     'twice.csv': lines([...readings, ...readings]),
     'two.csv': lines(['a,b', ...[...readings].map((v) => `${v},${-v}`)]),
     'nan.npy': encodeNpy(readings.with(7, NaN)),
@@ -295,6 +296,7 @@ describe('bad input is refused in terms of flags and files', () => {
   test.each([
     [`reconstruct short.csv ${rest}`, /^short.csv: 150 readings, but 192 masks.*--count 150/],
     [`reconstruct short.csv ${rest} --count 160`, /^short.csv: 150 readings.*--count 150/],
+    [`reconstruct long.csv ${rest}`, /^long.csv: 193 readings.*--skip-lines 1/],
     [`reconstruct twice.csv ${rest}`, /--readout paired/],
     [`reconstruct twice.csv ${rest} --channels 2`, /^p.png: .*1 or 3 channels/],
     [`reconstruct two.csv ${rest} --column c`, /^two.csv: --column: .*\(a\).*\(b\)/],

@@ -9,7 +9,7 @@ import { firstIndices } from './count.js';
 import { levelAt, stepLevel, type Pyramid } from './haar-pyramid.js';
 
 /** Bounds the number of lacking coarse patterns times the pixels. */
-const MOST_GAP_VALUES = 2 ** 26;
+const MOST_GAP_VALUES = 1 << 26;
 
 /** The plain coefficients at `indices`, if those at all other places are 0 but for a 1 at `gap`. */
 function withoutSums(

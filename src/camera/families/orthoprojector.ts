@@ -25,7 +25,7 @@ const ROUNDS = 3;
 const PEAK_DEVIATIONS = 8;
 
 /** Sums of multiples of 1/GRID are exact in Float64, so no order of adding can change a mask. */
-const GRID = 2 ** 36;
+const GRID = 0x10_0000_0000; // 2^36
 
 function scaleToGrid(run: Floats, factor: number): void {
   const values = run.view();

@@ -6,7 +6,7 @@ import { resolveCount } from './count.js';
 import { densePatterns } from './dense-patterns.js';
 
 /** Far from the streams that noise and solvers take from the same seed. */
-const FIRST_STREAM = 2 ** 30;
+const FIRST_STREAM = 1 << 30;
 
 /** Each value is one of the `levels`, picked by `bits` random bits. */
 function randomMatrix(bits: number, levels: () => Float32Array): Family {
@@ -38,9 +38,11 @@ function randomMatrix(bits: number, levels: () => Float32Array): Family {
 /** 2^16 normal values, with a mean of exactly 0 and a variance of 1. */
 function normalLevels(): Float32Array {
   const random = new Random(0);
-  const half = new Float64Array(2 ** 15).map(() => random.normal());
-  const deviation = Math.sqrt(half.reduce((total, value) => total + value * value, 0) / 2 ** 15);
-  return new Float32Array(2 ** 16).map((_, i) => half[i >> 1] / (i & 1 ? -deviation : deviation));
+  const half = new Float64Array(1 << 15).map(() => random.normal());
+  const deviation = Math.sqrt(
+    half.reduce((total, value) => total + value * value, 0) / half.length,
+  );
+  return new Float32Array(1 << 16).map((_, i) => half[i >> 1] / (i & 1 ? -deviation : deviation));
 }
 
 export const gaussian = randomMatrix(16, normalLevels);

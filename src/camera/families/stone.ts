@@ -9,7 +9,7 @@ import { resolveCount } from './count.js';
 import { hadamardPatterns } from './hadamard-patterns.js';
 import { generateStoneTables, type StoneTables } from './stone-tables.js';
 
-const LONGEST_STREAM = 2 ** 26;
+const LONGEST_STREAM = 1 << 26;
 
 function checkPermutation(name: string, values: unknown, size: number): Int32Array {
   const indices = checkIndices(name, values, size, size);
