@@ -1,3 +1,4 @@
+export type { BasisName } from './classic/basis.js';
 export type { MethodName } from './methods.js';
 export { psnr, snr, ssim, type PeakOptions } from './metrics.js';
 export type { Quality } from './qualities.js';

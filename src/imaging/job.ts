@@ -29,6 +29,8 @@ export interface Findings {
 export interface Method {
   /** Its usual time, in steps of the survey. Progress is shared out by this. */
   readonly cost: number;
+  /** Reasons to doubt its picture, which `run` may add to. */
+  readonly warnings?: string[];
   /** Improves `job.x`, which holds the survey's estimate. It returns whether it was stopped. */
   run(scope: Scope, job: Job, findings: Findings): Steps<boolean>;
 }

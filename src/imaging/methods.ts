@@ -1,16 +1,20 @@
 // The methods that `reconstruct` offers, by name.
 import { checkChoice } from '../core/check.js';
 import { ArgumentTypeError, describe } from '../core/errors.js';
+import { cosamp, emGamp, l1, omp, type SparseOptions } from './classic/methods.js';
 import type { Method, MethodKind } from './job.js';
 import { denoising, type Quality } from './qualities.js';
 import { totalVariation } from './total-variation.js';
 
-const METHODS = { denoising, tv: totalVariation };
+const METHODS = { denoising, tv: totalVariation, l1, omp, cosamp, 'em-gamp': emGamp };
 
 export type MethodName = keyof typeof METHODS;
 
-export interface MethodOptions {
-  /** `'denoising'`, the default, is the most accurate on natural scenes. `'tv'` is total variation. */
+export interface MethodOptions extends SparseOptions {
+  /**
+   * `'denoising'`, the default, is the most accurate on natural scenes. `'tv'` is total variation.
+   * The others are the classic methods, which look for a picture that is sparse in `basis`.
+   */
   method?: MethodName;
   /** For `'denoising'`: how much time to take. `'balanced'` if left out. */
   quality?: Quality;
@@ -18,7 +22,14 @@ export interface MethodOptions {
   tolerance?: number;
 }
 
-export const METHOD_OPTIONS = ['method', 'quality', 'tolerance'] as const;
+export const METHOD_OPTIONS = [
+  'method',
+  'quality',
+  'tolerance',
+  'basis',
+  'levels',
+  'sparsity',
+] as const;
 
 export function chooseMethod(options: MethodOptions): Method {
   const name = checkChoice(

@@ -75,7 +75,11 @@ function reconstructSteps(
     if (nonNegative) clamp(planes, planes, 0, Infinity);
     const { channels } = problem;
     const image = { width, height, ...(channels > 1 && { channels }), data: planes.read() };
-    return { image, ...report, warnings: warningsFor(problem, report.validation) };
+    return {
+      image,
+      ...report,
+      warnings: [...warningsFor(problem, report.validation), ...(method.warnings ?? [])],
+    };
   });
 }
 

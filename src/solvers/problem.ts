@@ -14,6 +14,8 @@ import type { Scope } from '../wasm/scope.js';
 export interface Problem {
   A: BoundOperator;
   y: Floats;
+  /** What CoSaMP and stagewise OMP multiply each column by, if not 1/‖column‖. */
+  scales?: Floats;
 }
 
 /** The user's y is `yUnit` times this y, and the user's x is `xUnit` times this problem's. */

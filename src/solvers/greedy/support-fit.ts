@@ -20,8 +20,8 @@ export class SupportFit {
   private readonly y: Doubles;
   private readonly residual: Doubles;
 
-  constructor(scope: Scope, { A, y }: Problem, capacity: number) {
-    this.scales = columnScales(scope, A, y.kind);
+  constructor(scope: Scope, { A, y, scales }: Problem, capacity: number) {
+    this.scales = scales ?? columnScales(scope, A, y.kind);
     this.floor = 8 * epsilonOf(y) * norm(y);
     this.columns = columnsOf(scope, A, y.kind, capacity);
     this.y = scope.copy('f64', y);

@@ -21,6 +21,8 @@ export interface EmSettings extends StoppingOptions {
   groups?: Int32Array;
   /** The mixture that every group starts from. */
   start?: Component[];
+  /** Each group's mean square, to start from. A guess from y is far too high where A barely sees. */
+  powers?: number[];
   /** Learned if left out. */
   noiseVariance?: number;
 }
@@ -91,7 +93,7 @@ export function* emGampSteps(
   const system = buildSystem(scope, y.kind, A, { spans: spans.filter(filled), linear: y });
   const delta = Math.min(0.9, system.independentRows / A.cols);
   const density = delta * transitionAt(minimaxThreshold(delta)).rho;
-  const powers = guessPowers(scope, system, y, spans);
+  const powers = settings.powers ?? guessPowers(scope, system, y, spans);
   // Stronger groups start denser.
   const typical =
     spans.reduce(
