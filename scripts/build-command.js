@@ -12,6 +12,11 @@ const leaveOutside = {
       path: '../wasm/generated/binary.js',
       external: true,
     }));
+    // So does the workers' script.
+    onResolve({ filter: /^\.\/source\.js$/ }, () => ({
+      path: '../workers/source.js',
+      external: true,
+    }));
     // A package that is loaded with import() is large or optional, and costs nothing until then.
     onResolve({ filter: /^[^.]/ }, ({ kind }) =>
       kind === 'dynamic-import' ? { external: true } : undefined,

@@ -1,5 +1,6 @@
 // Compiles assembly/ to WASM, and writes src/wasm/generated/: the binary as base64, and a typed
 // TypeScript function for every kernel. docs/architecture.md gives the conventions.
+import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cachedBuild, filesIn } from './cached-build.js';
 import { assemblyEntry } from './kernels/assembly-entry.js';
@@ -20,7 +21,14 @@ await cachedBuild(OUTPUT, ['assembly', 'scripts', 'asconfig.json'], async () => 
   });
   if (error) process.exit(1);
 
-  const base64 = readFileSync('build/kernels.wasm').toString('base64');
-  writeFileSync(`${OUTPUT}/binary.ts`, `export const BINARY: string = '${base64}';\n`);
+  // An empty custom section, named by a hash of the code, tells this build from any other.
+  const code = readFileSync('build/kernels.wasm');
+  const digest = createHash('sha256').update(code).digest('hex').slice(0, 16);
+  const header = Buffer.of(0, digest.length + 1, digest.length);
+  const base64 = Buffer.concat([code, header, Buffer.from(digest)]).toString('base64');
+  writeFileSync(
+    `${OUTPUT}/binary.ts`,
+    `export const BINARY: string = '${base64}';\nexport const DIGEST: string = '${digest}';\n`,
+  );
   writeFileSync(`${OUTPUT}/kernels.ts`, bindings(kernels));
 });

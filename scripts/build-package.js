@@ -1,7 +1,9 @@
 // Compiles src/ to dist/.
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { buildCommand } from './build-command.js';
+import { buildWorker } from './build-worker.js';
 import { cachedBuild } from './cached-build.js';
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
@@ -17,5 +19,8 @@ const INPUTS = [
 
 await cachedBuild('dist', INPUTS, async () => {
   execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
+  const { BINARY, DIGEST } = await import('../dist/wasm/generated/binary.js');
+  writeFileSync('dist/kernels.wasm', BINARY, 'base64');
+  await buildWorker(DIGEST);
   await buildCommand();
 });

@@ -1,4 +1,5 @@
 export * from './core/index.js';
+export * from './wasm/index.js';
 export * from './linalg/index.js';
 export * from './transforms/index.js';
 export * from './operators/index.js';

@@ -58,8 +58,8 @@ export interface Compressibility {
 
 type AnySolver = SolverName | TrialSolver;
 
-const SPARSE_OPTIONS = [...SWEEP_OPTIONS, 'values', 'rhos'] as const;
-const STABLE_OPTIONS = [...SWEEP_OPTIONS, 'alphas'] as const;
+export const SPARSE_OPTIONS = [...SWEEP_OPTIONS, 'values', 'rhos'] as const;
+export const STABLE_OPTIONS = [...SWEEP_OPTIONS, 'alphas'] as const;
 
 function planSparse(solver: AnySolver, options: TransitionOptions): Sweep<SparseCell[]> {
   const rhos = checkAxis('rhos', options.rhos ?? midpoints(10), { above: 0, max: 1 });

@@ -38,6 +38,15 @@ export interface AsyncRunOptions extends RunOptions {
 export const RUN_OPTIONS = ['onProgress'] as const;
 export const ASYNC_RUN_OPTIONS = ['onProgress', 'signal'] as const;
 
+export function checkRunOptions<Options extends AsyncRunOptions>(options: Options): Options {
+  const { signal, onProgress } = options;
+  if (signal !== undefined && !(signal instanceof AbortSignal)) {
+    throw new ArgumentTypeError('signal', 'an AbortSignal', describe(signal));
+  }
+  if (onProgress !== undefined) checkFunction('onProgress', onProgress);
+  return options;
+}
+
 /** How long the asynchronous driver computes before it lets other work run. */
 const SLICE_MS = 12;
 
@@ -97,10 +106,7 @@ export async function runStepsAsync<Result>(
   steps: Steps<Result>,
   options: AsyncRunOptions = {},
 ): Promise<Result> {
-  const { signal } = options;
-  if (signal !== undefined && !(signal instanceof AbortSignal)) {
-    throw new ArgumentTypeError('signal', 'an AbortSignal', describe(signal));
-  }
+  const { signal } = checkRunOptions(options);
   const run = supervise(steps, options);
   try {
     let pauseAt = 0;

@@ -4,7 +4,7 @@ import type { Matrix, Precision } from '../../core/types.js';
 import { allocateMatrix, blockOf, rowOf, transposeInto } from '../../linalg/block.js';
 import { gramOfRows, matrixProduct } from '../../linalg/product.js';
 import { norm, rescale } from '../../linalg/vector.js';
-import type { BoundOperator } from '../../operators/operator.js';
+import type { BoundOperator, OperatorFacts } from '../../operators/operator.js';
 import type { Floats } from '../../wasm/array.js';
 import { gramPursuit } from '../../wasm/kernels.js';
 import { stepsWithScope, type Scope } from '../../wasm/scope.js';
@@ -34,6 +34,16 @@ const CHUNK_VALUES = 2 ** 15;
 
 /** The kernel works on whole blocks of this many atoms. */
 const BLOCK = 32;
+
+/** The signals that are coded together with a Gram matrix. */
+export function gramChunk({ rows, cols }: OperatorFacts): number {
+  return Math.max(64, Math.floor(CHUNK_VALUES / Math.max(rows, BLOCK * Math.ceil(cols / BLOCK))));
+}
+
+/** A Gram matrix costs about as much as one search for every two columns. */
+export function gramPays({ rows, cols }: OperatorFacts, count: number, limit: number): boolean {
+  return 2 * count * limit >= cols && cols * Math.max(rows, cols) <= MOST_GRAM_VALUES;
+}
 
 /** Aᵀ, with rows of zeros after it up to a whole block. */
 function atomsOf(scope: Scope, A: BoundOperator, precision: Precision): Matrix<Floats> {
@@ -66,7 +76,7 @@ function gramCoder(scope: Scope, A: BoundOperator, precision: Precision, limit: 
   const gram = allocateMatrix(scope, precision, cols, cols);
   gramOfRows(gram, atoms);
 
-  const chunk = Math.max(64, Math.floor(CHUNK_VALUES / Math.max(rows, cols)));
+  const chunk = gramChunk(A);
   const correlations = scope.allocate(precision, chunk * cols);
   const scratch = scope.allocate(precision, cols + rows);
   const factor = scope.allocate('f64', limit * (limit + 1));
@@ -132,9 +142,7 @@ export function coderFor(
   count: number,
   limit: number,
 ): Coder {
-  // A Gram matrix costs about as much as one search for every two columns.
-  const pays = 2 * count * limit >= A.cols && A.cols * Math.max(A.rows, A.cols) <= MOST_GRAM_VALUES;
-  return pays
+  return gramPays(A, count, limit)
     ? gramCoder(scope, A, precision, limit)
     : singleCoder(scope, A, precision, count * limit);
 }

@@ -2,6 +2,7 @@
 import type { Steps } from '../../core/iteration.js';
 import { solveLowerTransposed } from '../../linalg/triangular.js';
 import { norm } from '../../linalg/vector.js';
+import type { OperatorFacts } from '../../operators/operator.js';
 import type { Floats } from '../../wasm/array.js';
 import { combine, dot, indexOfLargest } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
@@ -84,7 +85,7 @@ export class AtomSearch {
 }
 
 /** The most atoms that these settings allow. */
-export function atomLimit({ A }: Pick<Problem, 'A'>, { sparsity }: PursuitSettings): number {
+export function atomLimit({ A }: { A: OperatorFacts }, { sparsity }: PursuitSettings): number {
   return sparsity ?? Math.min(A.rows, A.cols, MOST_SINGLE_ATOMS);
 }
 

@@ -1,0 +1,1 @@
+export { setWasmModule } from './module.js';

@@ -1,0 +1,68 @@
+// The script that a worker runs. Tasks run in slices, so that it hears 'stop' and 'cancel'.
+import { createCamera, type Camera } from '../camera/camera.js';
+import type { Progress } from '../core/iteration.js';
+import { setWasmModule } from '../wasm/module.js';
+import { packError } from './errors.js';
+import type { CameraOrder, Reply, Request, RunRequest } from './messages.js';
+import { nodeThreads } from './runtime.js';
+import { TASKS } from './tasks.js';
+
+/** A solver may take thousands of steps a second, and each report costs the main thread a turn. */
+const REPORT_EVERY_MS = 10;
+
+const parent = nodeThreads()?.parentPort;
+const send = (reply: Reply): void => (parent ?? self).postMessage(reply);
+
+const cameras = new Map<number, Camera>();
+let current: { controller: AbortController; stop: boolean } | undefined;
+
+function cameraFor({ id, spec, forget }: CameraOrder): Camera | undefined {
+  if (forget !== undefined) cameras.delete(forget);
+  try {
+    if (spec) cameras.set(id, createCamera(spec));
+  } catch (cause) {
+    // The pool counts on this worker having the camera, so this must end the worker too.
+    throw new Error(String(cause), { cause });
+  }
+  return cameras.get(id);
+}
+
+async function run({ task, camera, data, options, reportProgress }: RunRequest): Promise<Reply> {
+  const job = (current = { controller: new AbortController(), stop: false });
+  const { signal } = job.controller;
+  let reportAt = 0;
+  function onProgress(progress: Progress): 'stop' | undefined {
+    if (job.stop) return 'stop';
+    if (reportProgress && (performance.now() >= reportAt || progress.fraction === 1)) {
+      reportAt = performance.now() + REPORT_EVERY_MS;
+      send({ type: 'progress', progress });
+    }
+    return undefined;
+  }
+  try {
+    const call = TASKS[task] as (...values: unknown[]) => Promise<unknown>;
+    const inputs = camera ? [cameraFor(camera), ...data] : data;
+    return { type: 'result', result: await call(...inputs, { ...options, signal, onProgress }) };
+  } catch (thrown) {
+    if (signal.aborted && thrown === signal.reason) return { type: 'cancelled' };
+    const error = packError(thrown);
+    if (!error) throw thrown;
+    return { type: 'error', error };
+  }
+}
+
+async function receive(request: Request): Promise<void> {
+  try {
+    if (request.type === 'start') {
+      setWasmModule(request.module);
+      send({ type: 'ready' });
+    } else if (request.type === 'run') send(await run(request));
+    else if (request.type === 'cancel') current?.controller.abort();
+    else if (current) current.stop = true;
+  } catch (error) {
+    send({ type: 'broken', reason: String(error) });
+  }
+}
+
+if (parent) parent.on('message', (request: Request) => void receive(request));
+else self.onmessage = ({ data }: MessageEvent<Request>): void => void receive(data);
