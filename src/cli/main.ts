@@ -9,6 +9,10 @@ const COMMANDS: CommandTable = {
   masks: ["export a camera's masks for its hardware", () => import('./commands/masks.js')],
   train: ['train a classifier on labelled pictures', () => import('./commands/train.js')],
   classify: ['tell what readings show, with no picture', () => import('./commands/classify.js')],
+  'phase-transition': [
+    'map where a sparse solver succeeds',
+    () => import('./commands/phase-transition.js'),
+  ],
 };
 
 void runProgram(COMMANDS, process.argv.slice(2)).then((status) => {

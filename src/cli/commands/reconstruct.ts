@@ -34,7 +34,7 @@ import {
 import { checkComparable, describeScore, score } from '../files/reference.js';
 import type { Report } from '../frame/command.js';
 import type { OutputFile } from '../frame/files.js';
-import { parseNumber, parseRange } from '../frame/flags.js';
+import { parseCount, parseNumber, parseRange } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
 interface Flags
@@ -42,11 +42,16 @@ interface Flags
     CaptureFlags,
     OrientationFlags,
     DetectorFlags,
-    Pick<ReconstructOptions, 'method' | 'quality' | 'tolerance' | 'nonNegative'> {
+    Pick<
+      ReconstructOptions,
+      'method' | 'quality' | 'tolerance' | 'nonNegative' | 'basis' | 'sparsity'
+    > {
+  basisLevels?: number;
   output: string;
   reference?: string;
   range?: Range;
   depth: string;
+  workers?: number;
 }
 
 export const examples = {
@@ -54,6 +59,7 @@ export const examples = {
     'sparsight reconstruct capture.npz -o picture.png --quality best --reference photo.png',
   'Readings from your hardware, for masks that were exported here':
     'sparsight reconstruct readings.csv --camera camera.json -o picture.png',
+  'Many captures, on every core': 'sparsight reconstruct run1.npz run2.npz -o pictures/',
   'The first 820 of your own masks, from MATLAB':
     'sparsight reconstruct y.mat --masks Phi.mat --size 64x64 --count 820 --column-major -o picture.png',
 };
@@ -61,11 +67,12 @@ export const examples = {
 export function define(command: Command): void {
   command
     .description("Turn a single-pixel camera's readings into a picture.")
-    .argument('<input>', 'a capture, or readings in text, npy, npz or MATLAB')
+    .argument('<inputs...>', 'captures, or readings in text, npy, npz or MATLAB')
     .requiredOption(
       '-o, --output <file>',
-      'the picture: .png or .tif; .npy or .mat to keep the floats',
+      'the picture: .png or .tif; .npy or .mat to keep the floats. For several inputs: a folder, or a name with {name}',
     )
+    .option('--workers <n>', 'threads for several inputs; one for each core, up to 8', parseCount)
     .option('--reference <picture>', 'print the PSNR and SSIM against this picture')
     .option('--range <black,white>', 'in the units of the scene; found if left out', parseRange);
   addDepthFlag(command);
@@ -74,7 +81,10 @@ export function define(command: Command): void {
     .addOption(
       new Option('--quality <level>', 'balanced if left out').choices(['fast', 'balanced', 'best']),
     )
-    .option('--method <name>', 'denoising (if left out), or tv for total variation')
+    .option('--method <name>', 'denoising (if left out), tv, l1, omp, cosamp or em-gamp')
+    .option('--basis <name>', 'for the last four: dct or a wavelet; db4 if left out')
+    .option('--basis-levels <n>', "that wavelet transform's levels", parseCount)
+    .option('--sparsity <n>', 'for omp and cosamp: the most coefficients to keep', parseCount)
     .option('--tolerance <share>', 'for tv: the change in a step at which to stop', parseNumber)
     .option('--non-negative', 'no pixel is below 0; needs the right --offset');
   addDetectorFlags(command);
@@ -101,6 +111,9 @@ function optionsFor(capture: LoadedCapture, flags: Flags): ReconstructOptions {
     noise,
     offset,
     nonNegative,
+    basis: flags.basis,
+    levels: flags.basisLevels,
+    sparsity: flags.sparsity,
     channels,
     missing,
   };
@@ -154,21 +167,52 @@ async function save(
   };
 }
 
-export async function run([input]: string[], flags: Flags, task: Task): Promise<Report> {
-  const output = await task.files.outputFile(flags.output, PICTURE_OUTPUTS);
-  const capture = await (await captureReader(flags, task))(input);
-  const { camera, readings, channels } = capture;
+async function reconstructFile(
+  input: string,
+  capture: LoadedCapture,
+  output: OutputFile,
+  flags: Flags,
+  task: Task,
+  solve: (options: ReconstructOptions) => Promise<Reconstruction>,
+): Promise<Report> {
+  const { camera, channels } = capture;
   checkWritable(output, channels);
   const shape = { ...orientedSize(camera, flags), channels };
   const reference =
     flags.reference === undefined ? undefined : await readReference(flags.reference, shape, task);
-  task.names.readings = input;
+  Object.assign(task.names, { readings: input, levels: '--basis-levels' });
 
-  const onProgress = await task.progress('Reconstructing');
   const start = performance.now();
-  const options = { ...optionsFor(capture, flags), signal: task.signal, onProgress };
-  const result = await reconstructAsync(camera, readings, options);
+  const result = await solve(optionsFor(capture, flags));
   const seconds = (performance.now() - start) / 1000;
-  for (const warning of result.warnings) task.warn(warning);
   return save(output, capture, { ...result, seconds }, reference, flags);
+}
+
+async function runOnPool(inputs: string[], flags: Flags, task: Task): Promise<Report> {
+  const { runSeveral } = await import('../files/several.js');
+  const read = await captureReader(flags, task);
+  return runSeveral(inputs, flags, PICTURE_OUTPUTS, task, async (input, output, pool, run) => {
+    const capture = await read(input);
+    return reconstructFile(input, capture, output, flags, task, async (options) => {
+      const result = await pool.reconstruct(capture.camera, capture.readings, {
+        ...options,
+        ...run,
+      });
+      for (const warning of result.warnings) task.warn(`${input}: ${warning}`);
+      return result;
+    });
+  });
+}
+
+export async function run(inputs: string[], flags: Flags, task: Task): Promise<Report> {
+  if (inputs.length > 1 || flags.output.includes('{name}')) return runOnPool(inputs, flags, task);
+  const [input] = inputs;
+  const output = await task.files.outputFile(flags.output, PICTURE_OUTPUTS);
+  const capture = await (await captureReader(flags, task))(input);
+  return reconstructFile(input, capture, output, flags, task, async (options) => {
+    const run = { signal: task.signal, onProgress: await task.progress('Reconstructing') };
+    const result = await reconstructAsync(capture.camera, capture.readings, { ...options, ...run });
+    for (const warning of result.warnings) task.warn(warning);
+    return result;
+  });
 }

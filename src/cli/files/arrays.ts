@@ -6,7 +6,7 @@ import { exists } from '../frame/files.js';
 import type { Task } from '../frame/task.js';
 
 /** Splits `tables.mat:order.matrix` into the file and the variable in it. */
-function splitSource(source: string): { path: string; variable?: string } {
+export function splitSource(source: string): { path: string; variable?: string } {
   const match = exists(source) ? null : /^(.+\.\w+):([^:\\]+)$/.exec(source);
   return match ? { path: match[1], variable: match[2] } : { path: source };
 }
