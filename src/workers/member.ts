@@ -4,11 +4,11 @@ import type { RunOptions } from '../core/iteration.js';
 import { wasmModule } from '../wasm/module.js';
 import { unpackError, WorkerError } from './errors.js';
 import type { CameraOrder, Reply, RunRequest } from './messages.js';
+import { pack, unpack } from './parcel.js';
 import { startThread, type Thread } from './thread.js';
 
 export interface Job extends RunOptions, Pick<RunRequest, 'task' | 'data' | 'options'> {
   camera?: Camera;
-  transfer: ArrayBuffer[];
   resolve(result: unknown): void;
   reject(reason: unknown): void;
 }
@@ -47,12 +47,13 @@ export class Member {
   }
 
   run(job: Job): void {
-    const { task, data, options, onProgress, transfer } = job;
+    const { task, data, options, onProgress } = job;
     [this.job, this.busy] = [job, true];
     this.thread.hold(true);
     try {
       const camera = job.camera && this.order(job.camera);
       const reportProgress = onProgress !== undefined;
+      const transfer = [data, options, camera?.spec].flatMap((parcel) => parcel?.buffers ?? []);
       this.thread.post({ type: 'run', task, camera, data, options, reportProgress }, transfer);
     } catch (error) {
       this.fail(String(error));
@@ -83,7 +84,7 @@ export class Member {
   private order(camera: Camera): CameraOrder {
     const id = cameraIds.get(camera) ?? nextCameraId++;
     cameraIds.set(camera, id);
-    const spec = this.cameras.includes(id) ? undefined : opticsOf(camera).spec;
+    const spec = this.cameras.includes(id) ? undefined : pack(opticsOf(camera).spec);
     this.cameras = [...this.cameras.filter((other) => other !== id), id];
     const forget = this.cameras.length > CAMERAS_KEPT ? this.cameras.shift() : undefined;
     return { id, spec, forget };
@@ -112,7 +113,7 @@ export class Member {
         }
         return;
       case 'result':
-        job?.resolve(reply.result);
+        job?.resolve(unpack(reply.result));
         return this.release();
       case 'error':
         job?.reject(unpackError(reply.error));

@@ -4,7 +4,7 @@ import { checkObject } from '../core/check.js';
 import { checkRunOptions, type AsyncRunOptions } from '../core/iteration.js';
 import { WorkerError } from './errors.js';
 import { Member, type Job } from './member.js';
-import { copyToSend } from './messages.js';
+import { pack } from './parcel.js';
 import type { TaskName, Tasks } from './tasks.js';
 
 export class Queue {
@@ -28,13 +28,11 @@ export class Queue {
     const { signal, onProgress, ...own } = checkRunOptions(checkObject('options', allOptions));
     signal?.throwIfAborted();
     if (this.closed) throw new WorkerError('The pool is closed.');
-    const transfer: ArrayBuffer[] = [];
-    const data = Object.values(copyToSend('', inputs, transfer) as object);
-    const options = copyToSend('', own, transfer) as object;
+    const [data, options] = [inputs, own].map(pack);
 
     let job!: Job;
     const result = new Promise((resolve, reject) => {
-      job = { task, camera, data, options, transfer, onProgress, resolve, reject };
+      job = { task, camera, data, options, onProgress, resolve, reject };
     });
     const abort = (): void => {
       if (this.waiting.delete(job)) job.reject(signal?.reason);

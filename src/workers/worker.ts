@@ -1,9 +1,11 @@
 // The script that a worker runs. Tasks run in slices, so that it hears 'stop' and 'cancel'.
 import { createCamera, type Camera } from '../camera/camera.js';
+import type { CameraSpec } from '../camera/spec.js';
 import type { Progress } from '../core/iteration.js';
 import { setWasmModule } from '../wasm/module.js';
 import { packError } from './errors.js';
 import type { CameraOrder, Reply, Request, RunRequest } from './messages.js';
+import { pack, unpack } from './parcel.js';
 import { nodeThreads } from './runtime.js';
 import { TASKS } from './tasks.js';
 
@@ -11,7 +13,12 @@ import { TASKS } from './tasks.js';
 const REPORT_EVERY_MS = 10;
 
 const parent = nodeThreads()?.parentPort;
-const send = (reply: Reply): void => (parent ?? self).postMessage(reply);
+
+function send(reply: Reply): void {
+  const transfer = reply.type === 'result' ? reply.result.buffers : [];
+  if (parent) parent.postMessage(reply, transfer);
+  else self.postMessage(reply, { transfer });
+}
 
 const cameras = new Map<number, Camera>();
 let current: { controller: AbortController; stop: boolean } | undefined;
@@ -19,7 +26,7 @@ let current: { controller: AbortController; stop: boolean } | undefined;
 function cameraFor({ id, spec, forget }: CameraOrder): Camera | undefined {
   if (forget !== undefined) cameras.delete(forget);
   try {
-    if (spec) cameras.set(id, createCamera(spec));
+    if (spec) cameras.set(id, createCamera(unpack(spec) as CameraSpec));
   } catch (cause) {
     // The pool counts on this worker having the camera, so this must end the worker too.
     throw new Error(String(cause), { cause });
@@ -41,8 +48,10 @@ async function run({ task, camera, data, options, reportProgress }: RunRequest):
   }
   try {
     const call = TASKS[task] as (...values: unknown[]) => Promise<unknown>;
-    const inputs = camera ? [cameraFor(camera), ...data] : data;
-    return { type: 'result', result: await call(...inputs, { ...options, signal, onProgress }) };
+    const inputs: unknown[] = Object.values(unpack(data) as object);
+    if (camera) inputs.unshift(cameraFor(camera));
+    const settings = { ...(unpack(options) as object), signal, onProgress };
+    return { type: 'result', result: pack(await call(...inputs, settings)) };
   } catch (thrown) {
     if (signal.aborted && thrown === signal.reason) return { type: 'cancelled' };
     const error = packError(thrown);

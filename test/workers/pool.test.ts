@@ -141,7 +141,7 @@ test('a worker is sent a camera once, and again after it has let it go', async (
       reconstruct(used, values, { method: 'tv' }),
     );
   }
-  const sent = posts.mock.calls.flatMap(([request]) => request.camera?.spec?.count ?? []);
+  const sent = posts.mock.calls.flatMap(([request]) => request.camera?.spec?.value.count ?? []);
   expect(sent).toEqual([5, 6, 7, 8, 9, 6]);
 });
 
