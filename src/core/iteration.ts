@@ -101,6 +101,13 @@ function nextTurn(): Promise<void> {
   });
 }
 
+let pause = nextTurn;
+
+/** Replaces the wait between slices, on a thread that the library owns. */
+export function pauseWith(wait: () => Promise<void>): void {
+  pause = wait;
+}
+
 /** Runs a method in slices. The first step runs before this returns, so inputs are read at once. */
 export async function runStepsAsync<Result>(
   steps: Steps<Result>,
@@ -115,7 +122,7 @@ export async function runStepsAsync<Result>(
       const next = run.next();
       if (next.done) return next.value;
       if (performance.now() >= pauseAt) {
-        await nextTurn();
+        await pause();
         pauseAt = performance.now() + SLICE_MS;
       }
     }

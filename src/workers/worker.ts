@@ -1,7 +1,7 @@
 // The script that a worker runs. Tasks run in slices, so that it hears 'stop' and 'cancel'.
 import { createCamera, type Camera } from '../camera/camera.js';
 import type { CameraSpec } from '../camera/spec.js';
-import type { Progress } from '../core/iteration.js';
+import { pauseWith, type Progress } from '../core/iteration.js';
 import { setWasmModule } from '../wasm/module.js';
 import { packError } from './errors.js';
 import type { CameraOrder, Reply, Request, RunRequest } from './messages.js';
@@ -13,6 +13,9 @@ import { TASKS } from './tasks.js';
 const REPORT_EVERY_MS = 10;
 
 const parent = nodeThreads()?.parentPort;
+
+// In Deno, the usual wait on a MessageChannel can keep the pool's messages out until the job ends.
+if (parent) pauseWith(() => new Promise((resolve) => setImmediate(resolve)));
 
 function send(reply: Reply): void {
   const transfer = reply.type === 'result' ? reply.result.buffers : [];
