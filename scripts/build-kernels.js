@@ -1,5 +1,6 @@
 // Compiles assembly/ to WASM, and writes src/wasm/generated/: the binary as base64, and a typed
 // TypeScript function for every kernel. docs/architecture.md gives the conventions.
+import { Buffer } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cachedBuild, filesIn } from './cached-build.js';
