@@ -131,17 +131,21 @@ export async function runStepsAsync<Result>(
   }
 }
 
-/** Runs `steps` as the part of a larger method that spans the fractions `from` to `to`. */
-export function* asPart<Result>(steps: Steps<Result>, from: number, to: number): Steps<Result> {
+/** Runs `steps`, and passes each of them through `change`. */
+export function* mapSteps<Result>(
+  steps: Steps<Result>,
+  change: (step: Step) => Step,
+): Steps<Result> {
   try {
     let next = steps.next(false);
-    while (!next.done) {
-      next = steps.next(
-        yield { ...next.value, fraction: from + (to - from) * next.value.fraction },
-      );
-    }
+    while (!next.done) next = steps.next(yield change(next.value));
     return next.value;
   } finally {
     steps.return(undefined as Result);
   }
+}
+
+/** Runs `steps` as the part of a larger method that spans the fractions `from` to `to`. */
+export function asPart<Result>(steps: Steps<Result>, from: number, to: number): Steps<Result> {
+  return mapSteps(steps, (step) => ({ ...step, fraction: from + (to - from) * step.fraction }));
 }

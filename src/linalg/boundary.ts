@@ -35,21 +35,25 @@ export function inputMatrix(
   return { rows, cols, data: scope.input(`${name}.data`, precision, data) };
 }
 
+/** Checks an array that the user gave for a result, if there is one. */
+export function checkOut(name: string, out: unknown, precision: Precision, length: number): void {
+  if (out === undefined) return;
+  const type = ARRAY_NAMES[precision];
+  if (typeName(out) !== type) throw new ArgumentTypeError(name, `a ${type}`, describe(out));
+  checkNumbers(name, out, length);
+}
+
+export function checkNoOverflow(result: Floats): void {
+  const index = findNonFinite(result);
+  if (index < 0) return;
+  const expected = `values that a ${ARRAY_NAMES[result.kind]} can hold`;
+  throw new NumericalError('the result', expected, `an overflow at index ${index}`);
+}
+
 /** A copy of a result, in the user's `out` if there is one. An overflow is an error. */
 export function readResult<Result extends FloatArray>(result: Floats, out?: FloatArray): Result {
-  const type = ARRAY_NAMES[result.kind];
-  if (out !== undefined) {
-    if (typeName(out) !== type) throw new ArgumentTypeError('out', `a ${type}`, describe(out));
-    checkNumbers('out', out, result.length);
-  }
-  const index = findNonFinite(result);
-  if (index >= 0) {
-    throw new NumericalError(
-      'the result',
-      `values that a ${type} can hold`,
-      `an overflow at index ${index}`,
-    );
-  }
+  checkOut('out', out, result.kind, result.length);
+  checkNoOverflow(result);
   return result.read(out) as Result;
 }
 

@@ -3,7 +3,7 @@ import { checkNumbers } from '../core/check-arrays.js';
 import { ArgumentRangeError, NumericalError } from '../core/errors.js';
 import { Random } from '../core/random.js';
 import { precisionOf, type Numbers, type Precision } from '../core/types.js';
-import { norm, normalise, rescale, unitFor } from '../linalg/vector.js';
+import { EPSILON, norm, normalise, rescale, unitFor } from '../linalg/vector.js';
 import { bindOperator, checkOperator, isMatrix, type OperatorLike } from '../operators/bind.js';
 import type { BoundOperator } from '../operators/operator.js';
 import type { Floats } from '../wasm/array.js';
@@ -158,5 +158,5 @@ export function residualOf(out: Floats, { A, y }: Problem, x: Floats): number {
 
 /** The spacing of numbers near 1 in an array's precision. */
 export function epsilonOf({ kind }: Floats): number {
-  return kind === 'f32' ? 2 ** -23 : 2 ** -52;
+  return EPSILON[kind];
 }

@@ -8,12 +8,12 @@ import { checkOptions } from '../core/check.js';
 import { NumericalError } from '../core/errors.js';
 import {
   ASYNC_RUN_OPTIONS,
+  mapSteps,
   RUN_OPTIONS,
   runSteps,
   runStepsAsync,
   type AsyncRunOptions,
   type RunOptions,
-  type Step,
   type Steps,
 } from '../core/iteration.js';
 import type { FloatArray, FloatsFor, Matrix, Numbers } from '../core/types.js';
@@ -58,20 +58,6 @@ export interface Solver<Options, Details extends object = object> {
   ) => Steps<Outcome & Details>;
   /** The details when y = 0, which gives x = 0 at once. Return undefined to run the steps anyway. */
   atZero: (problem: ScaledProblem, options: Options) => Details | undefined;
-}
-
-/** Runs `steps`, and passes each of them through `change`. */
-export function* mapSteps<Result>(
-  steps: Steps<Result>,
-  change: (step: Step) => Step,
-): Steps<Result> {
-  try {
-    let next = steps.next(false);
-    while (!next.done) next = steps.next(yield change(next.value));
-    return next.value;
-  } finally {
-    steps.return(undefined as Result);
-  }
 }
 
 function solverSteps<Options, Details extends object>(

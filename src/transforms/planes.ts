@@ -1,6 +1,5 @@
 // How the public transforms take their arrays into WASM memory, plane by plane, and back out.
 import { checkFinite, checkNumbers, checkRaster } from '../core/check-arrays.js';
-import { ArgumentTypeError, describe, NumericalError } from '../core/errors.js';
 import {
   precisionOf,
   typeName,
@@ -10,6 +9,7 @@ import {
   type Precision,
   type Raster,
 } from '../core/types.js';
+import { checkNoOverflow, checkOut } from '../linalg/boundary.js';
 import { affine, findNonFinite } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import type { Direction, Plan } from './plans.js';
@@ -31,8 +31,6 @@ export interface Job {
   plan: (scope: Scope, precision: Precision) => (out: Parts, x: Parts) => void;
 }
 
-const ARRAY_NAMES = { f32: 'Float32Array', f64: 'Float64Array' };
-
 /** More than any sum inside a transform can exceed its largest result by. */
 const HEADROOM = 2 ** 40;
 
@@ -50,13 +48,8 @@ export function transformPlanes({ input, out, planeLength, plan }: Job): FloatAr
   const precision = precisionOf(
     ...parts.map(({ values }) => values).filter((values) => values !== undefined),
   );
-  const type = ARRAY_NAMES[precision];
   const [from, to] = [width * height, planeLength ?? width * height];
-  for (const { name, values } of out) {
-    if (values === undefined) continue;
-    if (typeName(values) !== type) throw new ArgumentTypeError(name, `a ${type}`, describe(values));
-    checkNumbers(name, values, channels * to);
-  }
+  for (const { name, values } of out) checkOut(name, values, precision, channels * to);
   return withScope((scope) => {
     const x = parts.map(() => allocateStaggered(scope, precision, channels * from));
     const result =
@@ -78,8 +71,7 @@ export function transformPlanes({ input, out, planeLength, plan }: Job): FloatAr
     if (!isFinite(result)) {
       for (const { name, values = [] } of parts) checkFinite(name, values);
       run(HEADROOM);
-      if (!isFinite(result))
-        throw new NumericalError('the result', `values that a ${type} can hold`, 'an overflow');
+      result.forEach(checkNoOverflow);
     }
     return result.map((part, index) => part.read(out[index].values as FloatArray | undefined));
   });

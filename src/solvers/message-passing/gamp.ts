@@ -1,12 +1,16 @@
 import { ArgumentRangeError } from '../../core/errors.js';
-import type { AsyncRunOptions, RunOptions, Steps } from '../../core/iteration.js';
+import {
+  mapSteps,
+  type AsyncRunOptions,
+  type RunOptions,
+  type Steps,
+} from '../../core/iteration.js';
 import type { FloatArray, Numbers } from '../../core/types.js';
 import { rescale, unitFor } from '../../linalg/vector.js';
 import type { OperatorLike } from '../../operators/bind.js';
 import type { Floats } from '../../wasm/array.js';
 import { maxAbs } from '../../wasm/kernels.js';
 import {
-  mapSteps,
   solve,
   solveAsync,
   type Outcome,
