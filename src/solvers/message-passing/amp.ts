@@ -16,7 +16,7 @@ import {
 } from '../solve.js';
 import { GaussianChannel } from './gaussian-channel.js';
 import { passMessages } from './loop.js';
-import { minimaxThreshold } from './minimax.js';
+import { minimaxThreshold, transitionAt } from './minimax.js';
 import { fillBelief, type BoundPrior } from './model.js';
 import {
   checkStopping,
@@ -34,6 +34,9 @@ export interface AmpOptions extends StoppingOptions {
 /** Nearer to a square matrix the best threshold falls to 0, where the iteration crawls. */
 const HIGHEST_RATE = 0.9;
 
+/** A signal that leaves less than this share of the spare readings is too near the phase transition. */
+const LEAST_SPARE = 0.4;
+
 function* ampSteps(
   scope: Scope,
   { A, y }: Problem,
@@ -45,10 +48,13 @@ function* ampSteps(
   const system = buildSystem(scope, y.kind, A, { linear });
   const threshold =
     given ?? minimaxThreshold(Math.min(HIGHEST_RATE, system.independentRows / A.cols));
+  // The share of the readings that is left once noise alone has passed the threshold.
+  const spare = 1 - (2 * transitionAt(threshold).tail * A.cols) / system.independentRows;
   const prior: BoundPrior = {
     start: (out) => fillBelief(out, 0, 0),
-    // Noise alone keeps the doubt high here, so only a large error tells.
-    isStuck: (error, doubt) => doubt > 0.5 && error > 0.2,
+    // The doubt is the share of the readings that non-zeros use up. At 1, any y would be fitted.
+    isStuck: (error, doubt) =>
+      (doubt > 0.5 && error > 0.2) || (1 - doubt < LEAST_SPARE * spare && error > 0.003),
     estimate: (out, r) => thresholdPosterior(out.mean, out.variance, r.mean, r.variance, threshold),
   };
   const model = { system, prior, channel: new GaussianChannel(scope, linear) };

@@ -11,7 +11,7 @@ import { passMessages } from './loop.js';
 import { minimaxThreshold, transitionAt } from './minimax.js';
 import { Mixture, type Component } from './mixture.js';
 import { within, type BoundPrior } from './model.js';
-import type { Span } from './squares.js';
+import type { Span } from '../probing.js';
 import { checkStopping, type StoppingOptions } from './stopping.js';
 import { buildSystem, type System } from './system.js';
 

@@ -4,7 +4,7 @@ import type { BoundOperator } from '../../operators/operator.js';
 import type { Floats } from '../../wasm/array.js';
 import { gather } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import type { Span } from './squares.js';
+import type { Span } from '../probing.js';
 
 export interface Grouping {
   /** A with its columns in sorted order. */

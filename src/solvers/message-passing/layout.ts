@@ -14,7 +14,8 @@ import type { Floats } from '../../wasm/array.js';
 import { affine, combine, dot, maxAbs, multiply, reciprocal, sum } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import { epsilonOf } from '../problem.js';
-import { squaresOf, without, type RankOne, type Span } from './squares.js';
+import type { Span } from '../probing.js';
+import { squaresOf, without, type RankOne } from './squares.js';
 
 /** Within a block of columns, entry (i, j) squared is taken as rowShare[i]·columnEnergy[j]. */
 export interface Block extends Span {

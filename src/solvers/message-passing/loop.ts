@@ -11,7 +11,8 @@ import { combine, dot, maxAbs, multiply, sum } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import { epsilonOf } from '../problem.js';
 import type { Outcome } from '../solve.js';
-import { withBorder } from './border.js';
+import { borderGap, withBorder } from './border.js';
+import { hasLookalikes } from './coherence.js';
 import { Damping } from './damping.js';
 import { within, type Belief, type Model } from './model.js';
 import { negligibleStep, type Stopping } from './stopping.js';
@@ -99,7 +100,7 @@ export function* passMessages(
       dot(step, step) /
       negligibleStep(tolerance, dot(estimate.mean, estimate.mean), sum(estimate.variance));
     const pLimit = 100 * negligibleStep(tolerance, readingEnergy || dot(z, z), sum(p.variance));
-    settled = iterations > 1 && xChange <= 1 && pChange <= pLimit;
+    settled = iterations > 1 && xChange <= 1 && pChange + borderGap(system, nextX) ** 2 <= pLimit;
 
     // An estimate far worse than an earlier one is not the answer.
     const residual = misfit();
@@ -128,9 +129,12 @@ export function* passMessages(
   const misled =
     system.correlated &&
     !(linear && doubt < 1 && misfit() <= Math.min(1e-3, 100 * tolerance) * norm(z));
-  const stuck = misled || (linear && prior.isStuck?.(error, doubt));
+  const stuck = (): boolean =>
+    linear !== undefined &&
+    prior.isStuck !== undefined &&
+    (prior.isStuck(error, doubt) || hasLookalikes(system, answer.mean, r.variance, curvature));
   return {
     iterations: Math.min(iterations, stopping.maxIterations),
-    converged: settled && !stuck && (channel.fits?.() ?? true),
+    converged: settled && !misled && !stuck() && (channel.fits?.() ?? true),
   };
 }

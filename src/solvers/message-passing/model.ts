@@ -1,6 +1,6 @@
 // What the loop asks of a prior and a channel. Everything is in WASM memory and in its units.
 import type { Floats } from '../../wasm/array.js';
-import type { Span } from './squares.js';
+import type { Span } from '../probing.js';
 import type { System } from './system.js';
 
 /** A mean and a variance for each value. */

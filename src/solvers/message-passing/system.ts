@@ -7,7 +7,7 @@ import { dot, multiply, reciprocal } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import { fitLayout, invertEnergy, spreadToRows, type Layout } from './layout.js';
 import { canRotate, rotate } from './rotation.js';
-import type { Span } from './squares.js';
+import type { Span } from '../probing.js';
 
 export interface System extends Layout {
   /** How many readings' worth of information the rows hold. */

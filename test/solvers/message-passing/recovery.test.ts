@@ -1,6 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { amp, ampAsync, emGamp, emGampAsync, gamp, gampAsync } from '../../../src/index.js';
-import { expectClose, PRECISIONS, relativeError, slowProduct } from '../../support/arrays.js';
+import {
+  expectClose,
+  normals,
+  PRECISIONS,
+  relativeError,
+  slowProduct,
+} from '../../support/arrays.js';
 import { solverContract } from '../contract.js';
 import { builtInOperator, gaussianMatrix, sparseProblem, sparseVector } from '../problems.js';
 import { mapEntries, partialCosines, withCorrelatedRows } from './problems.js';
@@ -36,6 +42,11 @@ const MATRICES = [
   ['a rate of 95%', 40, (seed, Floats) => gaussianMatrix(95, 100, seed, Floats)],
   ['more rows than columns', 50, (seed, Floats) => gaussianMatrix(120, 50, seed, Floats)],
   [
+    'more rows than columns, of zeros and ones',
+    70,
+    (seed, Floats) => mapEntries(gaussianMatrix(130, 70, seed, Floats), (a) => Number(a > 0)),
+  ],
+  [
     'correlated rows',
     8,
     (seed, Floats) => withCorrelatedRows(gaussianMatrix(64, 128, seed, Floats)),
@@ -62,6 +73,19 @@ describe.each(SOLVERS)('$name', ({ solve, options }) => {
       const result = solve(problem.A, problem.y, options(problem));
       expect(relativeError(result.x, problem.x)).toBeGreaterThan(0.1);
       expect(result.converged).toBe(false);
+    }
+  });
+
+  it('claims convergence only for right answers, around the phase transition and under a blur', () => {
+    const blur = (A) => mapEntries(A, (_, i, j) => Math.exp(-((j - (i + 0.5) * 2.4) ** 2) / 8));
+    for (const [sparsity, change] of [22, 26, 30, 38].flatMap((k) => [
+      [k, (A) => A],
+      [k - 12, blur],
+    ])) {
+      const A = change(gaussianMatrix(70, 168, sparsity));
+      const x = normals(168, sparsity).map((value, j) => ((j * 37) % 168 < sparsity ? value : 0));
+      const result = solve(A, slowProduct(A, x), options({ x, sparsity }));
+      expect(result.converged && relativeError(result.x, x) > 1e-3).toBe(false);
     }
   });
 
