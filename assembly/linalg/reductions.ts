@@ -42,14 +42,19 @@ export function sum<T>(x: Ptr<T>, length: Length): f64 {
   return total;
 }
 
+
+@inline
+function largerOfTwo<T>(address: usize): v128 {
+  return v128.pmax<T>(v128.abs<T>(v128.load(address)), v128.abs<T>(v128.load(address, 16)));
+}
+
 /** max |x[i]| of finite values; 0 for no values. */
 export function maxAbs<T>(x: Ptr<T>, length: Length): T {
   const end = bytes<T>(length);
   let most = i32x4.splat(0);
   let at: usize = 0;
-  for (; at < (end & ~31); at += 32) {
-    const pair = v128.pmax<T>(v128.abs<T>(v128.load(x + at)), v128.abs<T>(v128.load(x + at, 16)));
-    most = v128.pmax<T>(most, pair);
+  for (; at + 64 <= end; at += 64) {
+    most = v128.pmax<T>(most, v128.pmax<T>(largerOfTwo<T>(x + at), largerOfTwo<T>(x + at + 32)));
   }
   for (; at < end; at += 16) most = v128.pmax<T>(most, v128.abs<T>(loadUpTo(x + at, end - at)));
   return maxLane<T>(most);

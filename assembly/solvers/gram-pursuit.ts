@@ -1,5 +1,6 @@
 // Orthogonal matching pursuit from the Gram matrix G of unit atoms: the correlations with the
-// residual are Aᵀy − G_S·x_S, so no step touches A. Rows of G are padded to whole blocks.
+// residual are Aᵀy − G_S·x_S, so no step touches all of A. They are taken in Float32, and those
+// within rounding of the largest again in full. Rows of G are padded to whole blocks of 32.
 import { combine } from '../linalg/elementwise';
 import { dot } from '../linalg/reductions';
 import { bytes, get, maxLane, set } from '../wasm/simd';
@@ -7,27 +8,34 @@ import { Length, Ptr } from '../wasm/types';
 
 const BLOCK_BYTES: usize = 128;
 
-/** Stores two vectors, and returns the larger magnitude in each lane. */
+/** Stores the magnitudes of two vectors, and returns the larger in each lane. */
 @inline
-function storePair<T>(address: usize, a: v128, b: v128): v128 {
-  v128.store(address, a);
-  v128.store(address, b, 16);
-  return v128.pmax<T>(v128.abs<T>(a), v128.abs<T>(b));
+function storeSizes(address: usize, a: v128, b: v128): v128 {
+  const first = f32x4.abs(a);
+  const second = f32x4.abs(b);
+  v128.store(address, first);
+  v128.store(address, second, 16);
+  return f32x4.pmax(first, second);
 }
 
-/** out = start − G_S·values. Returns the first index at which |out| is largest. */
-export function correlateByGram<T>(
-  out: Ptr<T>,
-  start: Ptr<T>,
-  gram: Ptr<T>,
+
+@inline
+function lessMultiple(sum: v128, factor: v128, row: v128): v128 {
+  return f32x4.sub(sum, f32x4.mul(factor, row));
+}
+
+/** out = |start − G_S·values|, and then a vector of each block's largest. Returns the largest of all. */
+export function correlateByGram(
+  out: Ptr<f32>,
+  start: Ptr<f32>,
+  gram: Ptr<f32>,
   support: Ptr<i32>,
   values: Ptr<f64>,
   size: i32,
   cols: Length,
-): i32 {
-  const stride = bytes<T>(cols);
-  let most = <T>0;
-  let best: usize = 0;
+): f32 {
+  const stride = bytes<f32>(cols);
+  let most = i32x4.splat(0);
   for (let at: usize = 0; at < stride; at += BLOCK_BYTES) {
     const from = start + at;
     let a = v128.load(from);
@@ -40,63 +48,74 @@ export function correlateByGram<T>(
     let h = v128.load(from, 112);
     for (let i = 0; i < size; i++) {
       const row = gram + stride * get<i32>(support, i) + at;
-      const value = v128.splat<T>(<T>get<f64>(values, i));
-      a = v128.sub<T>(a, v128.mul<T>(value, v128.load(row)));
-      b = v128.sub<T>(b, v128.mul<T>(value, v128.load(row, 16)));
-      c = v128.sub<T>(c, v128.mul<T>(value, v128.load(row, 32)));
-      d = v128.sub<T>(d, v128.mul<T>(value, v128.load(row, 48)));
-      e = v128.sub<T>(e, v128.mul<T>(value, v128.load(row, 64)));
-      f = v128.sub<T>(f, v128.mul<T>(value, v128.load(row, 80)));
-      g = v128.sub<T>(g, v128.mul<T>(value, v128.load(row, 96)));
-      h = v128.sub<T>(h, v128.mul<T>(value, v128.load(row, 112)));
+      const value = f32x4.splat(<f32>get<f64>(values, i));
+      a = lessMultiple(a, value, v128.load(row));
+      b = lessMultiple(b, value, v128.load(row, 16));
+      c = lessMultiple(c, value, v128.load(row, 32));
+      d = lessMultiple(d, value, v128.load(row, 48));
+      e = lessMultiple(e, value, v128.load(row, 64));
+      f = lessMultiple(f, value, v128.load(row, 80));
+      g = lessMultiple(g, value, v128.load(row, 96));
+      h = lessMultiple(h, value, v128.load(row, 112));
     }
     const to = out + at;
-    const low = v128.pmax<T>(storePair<T>(to, a, b), storePair<T>(to + 32, c, d));
-    const high = v128.pmax<T>(storePair<T>(to + 64, e, f), storePair<T>(to + 96, g, h));
-    const largest = maxLane<T>(v128.pmax<T>(low, high));
-    // Without branches, which would be mispredicted for every new record.
-    best += (at - best) * <usize>(largest > most);
-    most = v128.extract_lane<T>(v128.pmax<T>(v128.splat<T>(most), v128.splat<T>(largest)), 0);
+    const low = f32x4.pmax(storeSizes(to, a, b), storeSizes(to + 32, c, d));
+    const high = f32x4.pmax(storeSizes(to + 64, e, f), storeSizes(to + 96, g, h));
+    const largest = f32x4.pmax(low, high);
+    v128.store(out + stride + (at >> 3), largest);
+    most = f32x4.pmax(most, largest);
   }
-  // One bit for each 32-bit word of the block.
-  let matches = 0;
-  for (let word = 0; word < 32; word += 4) {
-    const equal = v128.eq<T>(
-      v128.abs<T>(v128.load(out + best + bytes<i32>(word))),
-      v128.splat<T>(most),
-    );
-    matches |= i32x4.bitmask(equal) << word;
-  }
-  return <i32>((best + bytes<i32>(ctz(matches) & 31)) >> alignof<T>());
+  return maxLane<f32>(most);
+}
+
+/** A bit for each of the 32 values at `address` that is above `floor`. */
+@inline
+function valuesAbove(address: usize, floor: v128): u32 {
+  let bits: u32 = 0;
+  for (let i = 0; i < 8; i++)
+    bits |= i32x4.bitmask(f32x4.gt(v128.load(address + 16 * i), floor)) << (4 * i);
+  return bits;
+}
+
+/** A bit for each of up to 32 vectors that has a value above `floor`. It spares a branch for each. */
+@inline
+function vectorsAbove(address: usize, count: i32, floor: v128): u32 {
+  let bits: u32 = 0;
+  for (let i = 0; i < min(32, count); i++)
+    bits |= (<u32>v128.any_true(f32x4.gt(v128.load(address + 16 * i), floor))) << i;
+  return bits;
 }
 
 /**
- * Codes one signal y, given `start` = Aᵀy and `atoms` = Aᵀ. `scratch` has room for cols + rows
- * values, and `factor` for limit·(limit + 1). Leaves the atoms in `support` and x_S in `values`.
- * `report` gets |y − A·x|, the number of atoms, and 1 if it fits y, −1 if rounding stopped it, or 0.
+ * Codes one signal y, given `start` = Aᵀy, `atoms` = Aᵀ, and G in both precisions. `rough` has room
+ * for 9/8·cols values, and `factor` for limit·(limit + 1). Leaves the atoms in `support` and x_S in
+ * `values`. `report` gets |y − A·x|, the number of atoms, and 1 if it fits y, −1 if rounding
+ * stopped it, or 0.
  */
 export function gramPursuit<T>(
-  start: Ptr<T>,
   y: Ptr<T>,
-  rows: i32,
+  start: Ptr<f32>,
+  cols: i32,
   atoms: Ptr<T>,
   gram: Ptr<T>,
+  roughGram: Ptr<f32>,
   limit: i32,
   sigma: f64,
-  scratch: Ptr<T>,
+  rough: Ptr<f32>,
+  residual: Ptr<T>,
   factor: Ptr<f64>,
   support: Ptr<i32>,
   values: Ptr<f64>,
   report: Ptr<f64>,
-  cols: Length,
+  rows: Length,
 ): void {
   const epsilon: f64 = sizeof<T>() == 4 ? f32.EPSILON : f64.EPSILON;
-  const residual = scratch + bytes<T>(cols);
   // Row i of `factor` is row i of L⁻¹, for L·Lᵀ = G_SS. The row after the last is scratch.
   const overlaps = factor + bytes<f64>(limit * limit);
   const energy = dot<T>(y, y, rows);
   const goal = max(sigma * sigma, 64 * epsilon * epsilon * energy);
   let left = energy;
+  let oneNorm: f64 = 0;
   let size = 0;
   let stuck: bool;
   for (;;) {
@@ -104,8 +123,28 @@ export function gramPursuit<T>(
     let correlation: f64 = 0;
     let pivot: f64 = 0;
     if (size < limit) {
-      best = correlateByGram<T>(scratch, start, gram, support, values, size, cols);
-      correlation = <f64>get<T>(scratch, best);
+      const most = correlateByGram(rough, start, roughGram, support, values, size, cols);
+      const slack = f32.EPSILON * ((rows + size + 4) * sqrt(energy) + (size + 4) * oneNorm);
+      const floor = f32x4.splat(most - <f32>slack);
+      for (let first = 0; first < cols; first += 1024) {
+        const tops = rough + bytes<f32>(cols + (first >> 3));
+        for (
+          let blocks = vectorsAbove(tops, (cols - first) >> 5, floor);
+          blocks;
+          blocks &= blocks - 1
+        ) {
+          const block = first + 32 * ctz(blocks);
+          for (let bits = valuesAbove(rough + bytes<f32>(block), floor); bits; bits &= bits - 1) {
+            const index = block + ctz(bits);
+            let exact = dot<T>(atoms + bytes<T>(index * rows), y, rows);
+            for (let i = 0; i < size; i++)
+              exact -= get<f64>(values, i) * <f64>get<T>(gram, index * cols + get<i32>(support, i));
+            if (abs(exact) <= abs(correlation)) continue;
+            best = index;
+            correlation = exact;
+          }
+        }
+      }
       const products = gram + bytes<T>(best * cols);
       pivot = <f64>get<T>(products, best);
       for (let i = 0; i < size; i++) {
@@ -138,12 +177,15 @@ export function gramPursuit<T>(
     const inverse = 1 / sqrt(pivot);
     const projection = correlation * inverse;
     set<f64>(values, size, 0);
+    oneNorm = 0;
     for (let j = 0; j <= size; j++) {
       let entry: f64 = j == size ? 1 : 0;
       for (let i = j; i < size; i++)
         entry -= get<f64>(overlaps, i) * get<f64>(factor, i * limit + j);
       set<f64>(factor, size * limit + j, entry * inverse);
-      set<f64>(values, j, get<f64>(values, j) + entry * inverse * projection);
+      const value = get<f64>(values, j) + entry * inverse * projection;
+      set<f64>(values, j, value);
+      oneNorm += abs(value);
     }
     set<i32>(support, size++, best);
     left -= projection * projection;

@@ -1,49 +1,71 @@
-// A 16-bit copy of a matrix. Each 32-bit word holds one column's entries in two successive rows, so
-// that one instruction multiplies eight entries. `stride`, in words, is a multiple of 4.
-import { bytes, get, loadUpTo, mulAdd, set } from '../wasm/simd';
+// An 8-bit copy of a matrix. A 16-bit word holds two entries of a column: the first is the whole
+// word, to within 128, and the second is its low byte, times 256. So one load and one shift feed two
+// multiplications of eight entries. Rows come in bands of 16, and a band's 64 bytes for each four
+// columns lie together.
+import { bytes, get, loadUpTo, mulAdd, set, storeUpTo } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
-/** Stores round(matrix[i][j]·scales[j]). An odd last row is stored twice. */
+/** Rounds two rows' values to integers, and puts each column's pair side by side in its lane. */
+@inline
+function roundPair<T>(upper: usize, lower: usize, left: usize, scale: v128, shift: v128): v128 {
+  const a = mulAdd<T>(loadUpTo(upper, left), scale, shift);
+  const b = mulAdd<T>(loadUpTo(lower, left), scale, shift);
+  return v128.or(i32x4.shr_u(i32x4.shl(a, 16), 16), i32x4.shl(b, 16));
+}
+
+/** Stores matrix[i][j]·scales[j], which is at most 32,000 in size. The last row fills its group of 4. */
 export function narrowMatrix<T>(
   scales: Ptr<T>,
   matrix: Ptr<T>,
   rows: i32,
   out: Ptr<i32>,
-  stride: i32,
   cols: Length,
 ): void {
   const end = bytes<T>(cols);
-  // Adding 1.5·2^23, or 1.5·2^52, leaves the rounded integer in a value's lowest bits.
-  const shift = v128.splat<T>(<T>(sizeof<T>() == 4 ? 12582912.0 : 6755399441055744.0));
-  for (let row = 0; row < rows; row += 2, out += bytes<i32>(stride)) {
-    const upper = matrix + end * row;
-    const lower = matrix + end * min(row + 1, rows - 1);
+  // Adding 1.5·2^23, or 1.5·2^52, leaves the rounded integer in a value's lowest bits. With 128
+  // more, dropping the low byte also rounds.
+  const shift = v128.splat<T>(<T>((sizeof<T>() == 4 ? 12582912.0 : 6755399441055744.0) + 128));
+  for (let row = 0; row < rows; row += 4) {
+    const band = out + <usize>(16 * ((cols + 3) & -4)) * (row >> 4) + 4 * (row & 15);
+    const a = matrix + end * row;
+    const b = matrix + end * min(row + 1, rows - 1);
+    const c = matrix + end * min(row + 2, rows - 1);
+    const d = matrix + end * min(row + 3, rows - 1);
     for (let at: usize = 0; at < end; at += 16) {
       const scale = loadUpTo(scales + at, end - at);
-      const a = mulAdd<T>(loadUpTo(upper + at, end - at), scale, shift);
-      const b = mulAdd<T>(loadUpTo(lower + at, end - at), scale, shift);
-      const pairs = v128.or(i32x4.shr_u(i32x4.shl(a, 16), 16), i32x4.shl(b, 16));
-      if (sizeof<T>() == 4) v128.store(out + at, pairs);
-      else v128.store64_lane(out + (at >> 1), i32x4.shuffle(pairs, pairs, 0, 2, 0, 2), 0);
+      const low = i16x8.shr_u(roundPair<T>(c + at, d + at, end - at, scale, shift), 8);
+      const rest = i16x8.sub(roundPair<T>(a + at, b + at, end - at, scale, shift), low);
+      const words = v128.or(i16x8.shl(i16x8.shr_u(rest, 8), 8), low);
+      if (sizeof<T>() == 4) {
+        v128.store(band + 4 * at, words);
+      } else {
+        const to = band + 2 * (at & ~31) + ((at & 16) >> 1);
+        v128.store64_lane(to, i32x4.shuffle(words, words, 0, 2, 0, 2), 0);
+      }
     }
   }
 }
 
-/** out = round(scale·x) */
-export function narrowVector(x: Ptr<f64>, scale: f64, out: Ptr<i16>, length: Length): void {
-  for (let i = 0; i < length; i++) set<i16>(out, i, <i16>nearest(scale * get<f64>(x, i)));
+/** out = round(scale·x). Returns Σ |out[i]|. */
+export function narrowVector(x: Ptr<f64>, scale: f64, out: Ptr<i16>, length: Length): f64 {
+  let total: f64 = 0;
+  for (let i = 0; i < length; i++) {
+    const value = nearest(scale * get<f64>(x, i));
+    set<i16>(out, i, <i16>value);
+    total += abs(value);
+  }
+  return total;
 }
 
-/** The terms of two pairs of rows, `stride` bytes apart. */
+/** The terms of four rows. */
 @inline
-function twoPairs(address: usize, stride: usize, first: v128, second: v128): v128 {
-  const upper = i32x4.dot_i16x8_s(v128.load(address), first);
-  return i32x4.add(upper, i32x4.dot_i16x8_s(v128.load(address + stride), second));
+function fourRows(words: v128, first: v128, second: v128): v128 {
+  return i32x4.add(i32x4.dot_i16x8_s(words, first), i32x4.dot_i16x8_s(i16x8.shl(words, 8), second));
 }
 
 /**
- * out = matrixᵀ·y, summed exactly and then rounded. `rows` is a multiple of 16. Going
- * `backwards` every other time starts with the rows that are still in the cache.
+ * out = matrixᵀ·y, for |y[i]| < 4096. `rows` is a multiple of 16, and `cols` of 4. Going `backwards`
+ * every other time starts with the rows that are still in the cache.
  */
 export function narrowCorrelations(
   out: Ptr<f32>,
@@ -51,10 +73,10 @@ export function narrowCorrelations(
   y: Ptr<i16>,
   rows: i32,
   backwards: bool,
-  stride: Length,
+  cols: Length,
 ): void {
-  const end = bytes<i32>(stride);
-  memory.fill(out, 0, end);
+  const end = out + bytes<f32>(cols);
+  memory.fill(out, 0, bytes<f32>(cols));
   for (let done = 0; done < rows; done += 16) {
     const row = backwards ? rows - 16 - done : done;
     const weights = y + bytes<i16>(row);
@@ -66,17 +88,25 @@ export function narrowCorrelations(
     const f = v128.load32_splat(weights, 20);
     const g = v128.load32_splat(weights, 24);
     const h = v128.load32_splat(weights, 28);
-    let from = matrix + end * (row >> 1);
-    for (let to = out; to < out + end; to += 16, from += 16) {
-      const upper = i32x4.add(twoPairs(from, end, a, b), twoPairs(from + 2 * end, end, c, d));
+    let from = matrix + <usize>row * cols;
+    let to = out;
+    do {
+      const upper = i32x4.add(fourRows(v128.load(from), a, b), fourRows(v128.load(from, 16), c, d));
       const lower = i32x4.add(
-        twoPairs(from + 4 * end, end, e, f),
-        twoPairs(from + 6 * end, end, g, h),
+        fourRows(v128.load(from, 32), e, f),
+        fourRows(v128.load(from, 48), g, h),
       );
-      v128.store(to, i32x4.add(v128.load(to), i32x4.add(upper, lower)));
-    }
+      v128.store(to, f32x4.add(v128.load(to), f32x4.convert_i32x4_s(i32x4.add(upper, lower))));
+      from += 64;
+    } while ((to += 16) < end);
   }
+}
+
+/** x[i] = (|x[i]| + error)·weights[i] */
+export function widenScores(x: Ptr<f32>, error: f32, weights: Ptr<f32>, length: Length): void {
+  const end = bytes<f32>(length);
   for (let at: usize = 0; at < end; at += 16) {
-    v128.store(out + at, f32x4.convert_i32x4_s(v128.load(out + at)));
+    const size = f32x4.add(f32x4.abs(loadUpTo(x + at, end - at)), f32x4.splat(error));
+    storeUpTo(x + at, end - at, f32x4.mul(size, loadUpTo(weights + at, end - at)));
   }
 }

@@ -9,6 +9,7 @@ import {
   gather,
   matrixTimesVector,
   readColumn,
+  readColumns,
   scatterAdd,
   transposeTimesVector,
 } from '../wasm/kernels.js';
@@ -58,9 +59,13 @@ export abstract class Columns {
     this.list.view().copyWithin(position, position + 1, this.size--);
   }
 
-  assign(indices: Iterable<number>): void {
-    this.size = 0;
+  append(indices: Int32Array): void {
     for (const index of indices) this.push(index);
+  }
+
+  assign(indices: Int32Array): void {
+    this.size = 0;
+    this.append(indices);
   }
 
   /** Writes the first `size` values to their places in x, and zeros elsewhere. */
@@ -108,13 +113,26 @@ export class StoredColumns extends Columns {
   /** Each column of the support as a row, with spare rows after them. */
   atoms = this.scope.allocate('f64', this.A.rows * Math.min(this.capacity, 32));
 
-  push(index: number, column?: Doubles): void {
-    const { rows } = this.A;
-    if (this.size * rows === this.atoms.length) {
-      const room = Math.min(this.capacity, 2 * this.size);
-      this.atoms = this.scope.allocate('f64', rows * room).set(this.atoms);
+  /** The rows of `atoms` for `count` more columns. */
+  private reserve(count: number): Doubles {
+    const { A, size, atoms } = this;
+    if ((size + count) * A.rows > atoms.length) {
+      const room = Math.min(this.capacity, 2 * (size + count));
+      this.atoms = this.scope.allocate('f64', A.rows * room).set(atoms.subarray(0, size * A.rows));
     }
-    const atom = this.atoms.part(this.size, rows);
+    return this.atoms.subarray(size * A.rows, (size + count) * A.rows);
+  }
+
+  override append(indices: Int32Array): void {
+    const { rows, cols, entries } = this.A;
+    if (!entries) return super.append(indices);
+    const added = this.list.subarray(this.size, this.size + indices.length).set(indices);
+    readColumns(added, this.reserve(indices.length), entries, rows, cols);
+    this.size += indices.length;
+  }
+
+  push(index: number, column?: Doubles): void {
+    const atom = this.reserve(1);
     if (column) atom.set(column);
     else this.read(atom, index);
     this.list.view()[this.size++] = index;
@@ -136,7 +154,7 @@ export class StoredColumns extends Columns {
 }
 
 /** Keeps only indices, so that a product costs one product with A. */
-export class ImplicitColumns extends Columns {
+class ImplicitColumns extends Columns {
   readonly epsilon = epsilonOf(this.wide);
   private readonly narrow = this.scope.allocate(this.wide.kind, this.capacity);
 

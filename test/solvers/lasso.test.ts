@@ -101,6 +101,16 @@ describe('lasso', () => {
       }
     });
 
+    it('solves a tall problem, cold and warm', () => {
+      const tall = withNoise(sparseProblem(1501, 203, 50, 2, Floats), 0.05);
+      const lambda = 0.02 * largestLambda(tall);
+      const cold = lasso(tall.A, tall.y, { lambda });
+      const warm = lasso(tall.A, tall.y, { lambda: lambda / 2, initial: cold.x });
+      expect(violation(tall.A, tall.y, cold.x, { lambda })).toBeLessThan(1e-3);
+      expect(violation(tall.A, tall.y, warm.x, { lambda: lambda / 2 })).toBeLessThan(1e-3);
+      expect([cold.converged, warm.converged]).toEqual([true, true]);
+    });
+
     it.each(METHODS)('solves a tiny lambda or says that it has not, by %s', (method) => {
       const exact = sparseProblem(40, 90, 6, 1, Floats);
       const options = { lambda: 1e-8 * largestLambda(exact), method, maxIterations: 500 };

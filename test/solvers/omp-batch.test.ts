@@ -74,6 +74,18 @@ describe('ompBatch', () => {
     expect([...result.x.data, ...result.residualNorms]).toEqual([2, 0, 0, 2, 0, 0, 0, 1]);
   });
 
+  it('tells apart atoms that are equal in Float32, in a wide dictionary', () => {
+    const wide = gaussianMatrix(12, 1100, 4);
+    wide.data.forEach((value, i) => {
+      if (i % 1100 >= 550) wide.data[i] = wide.data[i - 550] + 1e-9 * value;
+    });
+    const signals = { rows: 200, cols: 12, data: normals(2400, 5) };
+    const { x } = ompBatch(wide, signals, { sparsity: 3 });
+    for (let row = 0; row < 200; row += 5) {
+      expectClose(rowOf(x, row), omp(wide, rowOf(signals, row), { sparsity: 3 }).x, 1e-12);
+    }
+  });
+
   it('names what is wrong with its arguments', () => {
     expect(() => ompBatch(A, { ...Y, rows: 8, cols: 200 })).toThrow(
       /Y\.cols.*a signal in each row/,

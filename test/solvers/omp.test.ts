@@ -61,7 +61,7 @@ describe('omp', () => {
   });
 
   describe.each(PRECISIONS)('in $name', ({ Floats, epsilon }) => {
-    it('takes the same atoms with the 16-bit screen as without, even in near ties', () => {
+    it('takes the same atoms with the 8-bit screen as without, even in near ties', () => {
       for (const [rows, cols] of [
         [128, 256],
         [75, 443],
@@ -78,6 +78,19 @@ describe('omp', () => {
         expect(supportOf(screened)).toEqual(supportOf(plain));
         expectClose(screened, plain, 100 * epsilon);
       }
+    });
+
+    it('takes the same atoms when columns are spiky or empty, and many pass the screen', () => {
+      const [rows, cols] = [203, 401];
+      const A = gaussianMatrix(rows, cols, 8, Floats);
+      A.data.forEach(
+        (value, i) => (A.data[i] = [value, value ** 5, 1e4 * value, 0][(i % cols) % 4]),
+      );
+      const y = normals(rows, 9, Floats);
+      const [screened, plain] = [A, builtInOperator(A)].map((form) =>
+        omp(form, y, { sparsity: 120 }),
+      );
+      expect(supportOf(screened.x)).toEqual(supportOf(plain.x));
     });
 
     it.each([1, 20])(

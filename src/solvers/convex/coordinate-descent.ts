@@ -1,6 +1,7 @@
 // Coordinate descent on a growing working set, for the penalised problem. Where the support is
 // large but well conditioned, a few dozen sweeps cost far less than factoring it.
 import type { Steps } from '../../core/iteration.js';
+import type { BoundOperator } from '../../operators/operator.js';
 import type { Floats } from '../../wasm/array.js';
 import { dot, sweepCoordinates } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
@@ -17,6 +18,11 @@ const SLOPE = { rough: 0.1, fine: 0.3 };
 /** Factoring a support costs about as much as one sweep for every this many of its entries. */
 const ENTRIES_PER_SWEEP = 5;
 
+/** No support can crowd so many rows, so neither λ nor the working set need go in stages. */
+export function isTall({ rows, cols, entries }: BoundOperator): boolean {
+  return entries !== undefined && rows >= 4 * cols && rows * cols <= 2 ** 25;
+}
+
 /** Solves from the estimate in x, or gives up once it has spent what factoring would have. */
 export function* coordinateSteps(
   scope: Scope,
@@ -31,9 +37,10 @@ export function* coordinateSteps(
   const [values, energies, weights] = [0, 1, 2].map(() => scope.allocate('f64', columns.capacity));
   const [c, excess] = [0, 1].map(() => scope.allocate(x.kind, A.cols));
   const admit = (indices: Int32Array): void => {
-    for (const index of indices) {
-      const position = columns.size;
-      columns.push(index);
+    const first = columns.size;
+    columns.append(indices.sort());
+    for (let position = first; position < columns.size; position++) {
+      const index = indices[position - first];
       const atom = columns.atoms.part(position, A.rows);
       energies.view()[position] = dot(atom, atom) || 1;
       weights.view()[position] = penalty.weights.view()[index];
@@ -44,6 +51,7 @@ export function* coordinateSteps(
   const residual = scope.copy('f64', y);
   columns.residual(residual, scope.copy('f64', y), values);
 
+  const tall = isTall(A);
   let lambda = Infinity;
   let visits = 0;
   for (let iterations = 0, stop = false; ; iterations++) {
@@ -57,16 +65,17 @@ export function* coordinateSteps(
     }
     if (stop || iterations >= maxIterations) return { iterations, point, end: 'stopped' };
 
-    lambda = continued(lambda, goal.value, point.level);
+    lambda = tall ? goal.value : continued(lambda, goal.value, point.level);
     penalty.shrink(excess, c, lambda);
     columns.mask(excess);
-    const candidates = findLargest(excess, Math.max(64, columns.size >> 1));
+    const candidates = findLargest(excess, tall ? A.cols : Math.max(64, columns.size >> 1));
     const allowance = (columns.size + candidates.length) ** 2 / ENTRIES_PER_SWEEP;
     if (columns.size + candidates.length > columns.capacity || visits >= allowance) {
       return { iterations, point, end: 'gave-up' };
     }
     admit(candidates);
-    const fine = lambda === goal.value && candidates.length <= columns.size / 50;
+    const complete = tall ? iterations > 0 : candidates.length <= columns.size / 50;
+    const fine = lambda === goal.value && complete;
     const enough = lambda * (fine ? SLOPE.fine * tolerance : SLOPE.rough);
     const { size, atoms } = columns;
     // The fuller the rows, the more that over-relaxation gains.

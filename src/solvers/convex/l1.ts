@@ -9,7 +9,7 @@ import type { Outcome } from '../solve.js';
 import { activeSetSteps } from './active-set.js';
 import type { Attempt, Budget } from './attempt.js';
 import { Certificate, type Goal } from './certificate.js';
-import { coordinateSteps } from './coordinate-descent.js';
+import { coordinateSteps, isTall } from './coordinate-descent.js';
 import { gpsrSteps } from './gpsr.js';
 import { gradientSteps } from './gradient.js';
 import { Penalty } from './penalty.js';
@@ -54,7 +54,8 @@ function planFor({ A }: Problem, { form }: Goal, method: L1Settings['method']): 
   // pay, since a support that fills the rows is slow for coordinate descent.
   const cheap = Math.ceil(Math.max(Math.sqrt(8 * A.cols), 2e5 / A.rows));
   if (form !== 'lambda' || cheap >= exact[1]) return [exact, gradient];
-  return [[activeSetSteps, cheap], [coordinateSteps, stored], exact, gradient];
+  const large: [Method, number][] = [[coordinateSteps, stored], exact, gradient];
+  return isTall(A) && A.cols > cheap ? large : [[activeSetSteps, cheap], ...large];
 }
 
 /** Solves an ℓ1 problem from the estimate in x. */

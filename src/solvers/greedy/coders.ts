@@ -5,7 +5,7 @@ import { allocateMatrix, blockOf, rowOf, transposeInto } from '../../linalg/bloc
 import { gramOfRows, matrixProduct } from '../../linalg/product.js';
 import { norm, rescale } from '../../linalg/vector.js';
 import type { BoundOperator, OperatorFacts } from '../../operators/operator.js';
-import type { Floats } from '../../wasm/array.js';
+import type { Floats, WasmArray } from '../../wasm/array.js';
 import { gramPursuit } from '../../wasm/kernels.js';
 import { stepsWithScope, type Scope } from '../../wasm/scope.js';
 import { residualOf } from '../problem.js';
@@ -77,8 +77,13 @@ function gramCoder(scope: Scope, A: BoundOperator, precision: Precision, limit: 
   gramOfRows(gram, atoms);
 
   const chunk = gramChunk(A);
-  const correlations = scope.allocate(precision, chunk * cols);
-  const scratch = scope.allocate(precision, cols + rows);
+  const [roughAtoms, roughGram] = [atoms.data, gram.data].map((data) =>
+    data.kind === 'f32' ? (data as WasmArray<'f32'>) : scope.copy('f32', data),
+  );
+  const signals = scope.allocate('f32', chunk * rows);
+  const correlations = scope.allocate('f32', chunk * cols);
+  const rough = scope.allocate('f32', cols + cols / 8);
+  const residual = scope.allocate(precision, rows);
   const factor = scope.allocate('f64', limit * (limit + 1));
   const support = scope.allocate('i32', limit);
   const values = scope.allocate('f64', limit);
@@ -86,21 +91,28 @@ function gramCoder(scope: Scope, A: BoundOperator, precision: Precision, limit: 
   return {
     chunk,
     load(Y) {
-      matrixProduct({ rows: Y.rows, cols, data: correlations }, Y, atoms, { transposeB: true });
+      matrixProduct(
+        { rows: Y.rows, cols, data: correlations },
+        { ...Y, data: signals.set(Y.data) },
+        { ...atoms, data: roughAtoms },
+        { transposeB: true },
+      );
       // Nothing is allocated until the chunk is coded, so these views stay valid.
       const [indices, found, figures] = [support.view(), values.view(), report.view()];
       return (row, settings, sink) => {
         const [start, y] = [correlations.part(row, cols), Y.data.part(row, rows)];
         const { sigma = 0 } = settings;
         gramPursuit(
-          start,
           y,
-          rows,
+          start,
+          cols,
           atoms.data,
           gram.data,
+          roughGram,
           limit,
           sigma,
-          scratch,
+          rough,
+          residual,
           factor,
           support,
           values,

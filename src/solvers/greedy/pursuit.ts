@@ -11,8 +11,8 @@ import { listLargest } from '../largest.js';
 import { epsilonOf, type Problem } from '../problem.js';
 import type { Outcome } from '../solve.js';
 import { SupportFactor } from '../support-factor.js';
-import { columnScales } from './column-scales.js';
-import { createScreen, type Screen } from './screen.js';
+import { columnSizes } from './column-scales.js';
+import { Screen } from './screen.js';
 import { SupportFit } from './support-fit.js';
 
 export interface PursuitSettings {
@@ -36,11 +36,12 @@ export class AtomSearch {
   private readonly screen?: Screen;
 
   constructor(scope: Scope, { A, y }: Problem, searches: number) {
-    this.scales = columnScales(scope, A, y.kind);
+    const sizes = columnSizes(scope, A, y.kind);
+    this.scales = sizes.scales;
     this.open = scope.allocate(y.kind, A.cols);
     this.correlations = scope.allocate(y.kind, A.cols);
     if (A.entries && A.entries.length >= SCREEN.entries && searches >= SCREEN.atoms) {
-      this.screen = createScreen(scope, { ...A, data: A.entries }, this.scales);
+      this.screen = new Screen(scope, { ...A, data: A.entries }, sizes);
     }
   }
 
@@ -51,22 +52,11 @@ export class AtomSearch {
 
   /** Reads the best column not yet taken into `column`, and returns its index; −1 if there is none. */
   take(column: Doubles, columns: Columns, residual: Doubles): number {
-    const candidates = this.screen?.(residual);
-    const best = candidates
-      ? this.among(candidates, column, columns, residual)
-      : this.amongAll(column, columns, residual);
+    const { screen } = this;
+    const screened = screen?.best(residual, this.open);
+    if (screen && screened !== undefined) column.set(screen.column(screened));
+    const best = screened ?? this.amongAll(column, columns, residual);
     if (best >= 0) this.open.view()[best] = 0;
-    return best;
-  }
-
-  private among(list: Int32Array, column: Doubles, columns: Columns, residual: Doubles): number {
-    let [best, most] = [-1, 0];
-    for (const index of list) {
-      columns.read(column, index);
-      const score = Math.abs(dot(column, residual)) * this.open.view()[index];
-      if (score > most) [best, most] = [index, score];
-    }
-    if (best >= 0 && best !== list.at(-1)) columns.read(column, best);
     return best;
   }
 

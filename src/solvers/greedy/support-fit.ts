@@ -5,7 +5,7 @@ import { combine, multiply } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { columnsOf, type Columns, type Doubles } from '../columns.js';
 import { epsilonOf, type Problem } from '../problem.js';
-import { columnScales } from './column-scales.js';
+import { columnSizes } from './column-scales.js';
 
 /** Each round of a fit leaves this share of the gradient, and starts from a fresh residual. */
 const ROUGH = { tolerance: 1e-2, maxIterations: 25, rounds: 1 };
@@ -21,7 +21,7 @@ export class SupportFit {
   private readonly residual: Doubles;
 
   constructor(scope: Scope, { A, y, scales }: Problem, capacity: number) {
-    this.scales = scales ?? columnScales(scope, A, y.kind);
+    this.scales = scales ?? columnSizes(scope, A, y.kind).scales;
     this.floor = 8 * epsilonOf(y) * norm(y);
     this.columns = columnsOf(scope, A, y.kind, capacity);
     this.y = scope.copy('f64', y);
