@@ -132,7 +132,8 @@ export function* passMessages(
   const stuck = (): boolean =>
     linear !== undefined &&
     prior.isStuck !== undefined &&
-    (prior.isStuck(error, doubt) || hasLookalikes(system, answer.mean, r.variance, curvature));
+    (prior.isStuck(error, doubt, Math.sqrt(2 / system.independentRows)) ||
+      hasLookalikes(system, answer.mean, r.variance, curvature));
   return {
     iterations: Math.min(iterations, stopping.maxIterations),
     converged: settled && !misled && !stuck() && (channel.fits?.() ?? true),

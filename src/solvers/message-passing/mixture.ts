@@ -23,8 +23,8 @@ function momentsOf(components: Component[]): { mean: number; variance: number } 
 const PSEUDO_COUNT = 0.05;
 
 /** With a spike in the prior, readings that suffice leave x no more doubt than the noise does. */
-function isStuckSparse(error: number, doubt: number): boolean {
-  return error > 0.5 || (doubt > 0.5 && error > 0.1) || (doubt > 0.8 && error > 0.003);
+function isStuckSparse(error: number, doubt: number, chance: number): boolean {
+  return error > 0.5 || (doubt + chance > 0.5 && error > 0.09) || (doubt > 0.8 && error > 0.003);
 }
 
 export class Mixture implements BoundPrior {

@@ -16,9 +16,10 @@ export interface BoundPrior {
   estimate: (out: Belief, observed: Belief) => void;
   /**
    * A sparse prior has false fixed points, where too few readings leave x in doubt. This tells one by
-   * x's expected relative error, and by the share of the doubt in a reading that is not noise.
+   * x's expected relative error, and by the share of the doubt in a reading that is not noise, which
+   * few readings leave uncertain by `chance`.
    */
-  isStuck?: (error: number, doubt: number) => boolean;
+  isStuck?: (error: number, doubt: number, chance: number) => boolean;
 }
 
 export interface BoundChannel {
