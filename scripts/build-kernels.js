@@ -1,4 +1,4 @@
-// Compiles assembly/ to WASM, and writes src/wasm/generated/: the binary as base64, and a typed
+// Compiles assembly/ to WASM, and writes src/wasm/generated/: the binary as hex, and a typed
 // TypeScript function for every kernel. docs/architecture.md gives the conventions.
 import { Buffer } from 'node:buffer';
 import { createHash } from 'node:crypto';
@@ -26,10 +26,11 @@ await cachedBuild(OUTPUT, ['assembly', 'scripts', 'asconfig.json'], async () => 
   const code = readFileSync('build/kernels.wasm');
   const digest = createHash('sha256').update(code).digest('hex').slice(0, 16);
   const header = Buffer.of(0, digest.length + 1, digest.length);
-  const base64 = Buffer.concat([code, header, Buffer.from(digest)]).toString('base64');
+  // Gzip finds the repeats in hex but not in base64, so hex makes a bundle smaller.
+  const hex = Buffer.concat([code, header, Buffer.from(digest)]).toString('hex');
   writeFileSync(
     `${OUTPUT}/binary.ts`,
-    `export const BINARY: string = '${base64}';\nexport const DIGEST: string = '${digest}';\n`,
+    `export const BINARY: string = '${hex}';\nexport const DIGEST: string = '${digest}';\n`,
   );
   writeFileSync(`${OUTPUT}/kernels.ts`, bindings(kernels));
 });

@@ -20,7 +20,7 @@ const INPUTS = [
 await cachedBuild('dist', INPUTS, async () => {
   execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
   const { BINARY, DIGEST } = await import('../dist/wasm/generated/binary.js');
-  writeFileSync('dist/kernels.wasm', BINARY, 'base64');
+  writeFileSync('dist/kernels.wasm', BINARY, 'hex');
   await buildWorker(DIGEST);
   await buildCommand();
 });

@@ -23,12 +23,16 @@ export function setWasmModule(module: WebAssembly.Module): void {
   compiled = module;
 }
 
+function digitAt(index: number): number {
+  const code = BINARY.charCodeAt(index);
+  return code < 97 ? code - 48 : code - 87;
+}
+
 /** The compiled kernels, which can be posted to a worker. */
 export function wasmModule(): WebAssembly.Module {
   if (!compiled) {
-    const text = atob(BINARY);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+    const bytes = new Uint8Array(BINARY.length / 2);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * digitAt(2 * i) + digitAt(2 * i + 1);
     compiled = new WebAssembly.Module(bytes);
   }
   return compiled;

@@ -29,7 +29,7 @@ test('the tarball does the main job, by API and by command', () => {
 
   const bin = `node_modules/sparsight/${manifest.bin.sparsight}`;
   expect(String(read(bin))).toMatch(/^#!\/usr\/bin\/env node\n/);
-  expect(String(read(bin)), 'a second copy of the kernels').not.toContain('AGFzbQ');
+  expect(String(read(bin)), 'a second copy of the kernels').not.toContain('0061736d01');
   node(bin, ...'simulate out/demo.png --rate 0.1 --seed 1 -o capture.npz'.split(' '));
   const report = node(
     bin,

@@ -157,7 +157,7 @@ test('a worker that dies fails its job alone, and is replaced', async () => {
 test('workerUrl runs the shipped script, and a wrong one fails every job', async () => {
   expect(await ownPool({ workerUrl: './dist/worker.js' }).omp(A, y)).toEqual(library.omp(A, y));
   expect(readFileSync('dist/worker.js', 'utf8'), 'a second copy of the kernels').not.toContain(
-    'AGFzbQ',
+    '0061736d01',
   );
   const { path } = workspace({ 'empty.js': '' });
   for (const workerUrl of [path('empty.js'), path('absent.js'), 'no path']) {
@@ -181,7 +181,7 @@ test('a process with a module handed in waits for its jobs, and exits without cl
     import { setWasmModule } from 'sparsight';
     import { createPool } from 'sparsight/workers';
     setWasmModule(new WebAssembly.Module(readFileSync('dist/kernels.wasm')));
-    globalThis.atob = undefined;
+    WebAssembly.Module = new Proxy(WebAssembly.Module, { construct: () => process.exit(1) });
     const pool = createPool();
     for (const y of [6, 8]) console.log((await pool.omp({ rows: 1, cols: 1, data: [2] }, [y])).x[0]);`;
   const output = execFileSync(process.execPath, ['--input-type=module', '-e', script], {
