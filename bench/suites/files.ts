@@ -43,7 +43,7 @@ export default async function* files(): AsyncIterable<Row> {
     writeFileSync(path, encodeNpy(new Float64Array(12.5e6).fill(1)));
     const bytes = readFileSync(path);
     yield versus(
-      'A 100 MB npy, from bytes in memory',
+      'A 100 MB npy, from bytes in memory (a view, not a copy)',
       time(() => decodeNpy(bytes)),
       'np.load',
       python('files.load_bytes', { path }).ms,
