@@ -24,8 +24,10 @@ import { python } from '../python.js';
 const { pixels, images, labels } = loadDigits('train');
 const test = loadDigits('t10k');
 
-/** Figure 6.2 fine-tunes briefly, and reconstructs only the first test digits. */
-const SWEEP = { rates: [0.01, 0.025, 0.05, 0.1, 0.2, 0.4], epochs: 5, reconstructed: 300 };
+/** Figure 6.2 fine-tunes briefly. */
+const SWEEP = { rates: [0.01, 0.025, 0.05, 0.1, 0.2, 0.4], epochs: 5 };
+
+/** Reconstruction is slow, so it takes only the first test digits. */
 const RECONSTRUCTED = 2000;
 
 const ERROR_AXIS = { label: 'Error, %', log: true };
@@ -41,8 +43,8 @@ function percentWrong({ labels: answers }: Classifications): number {
   return (100 * answers.filter((label, i) => label !== test.labels[i]).length) / answers.length;
 }
 
-function reconstructFirst(dbm: DbmModel, camera: Camera, count: number): number {
-  const readings = test.images.slice(0, count).map((image) => camera.measure(image));
+function reconstructFirst(dbm: DbmModel, camera: Camera): number {
+  const readings = test.images.slice(0, RECONSTRUCTED).map((image) => camera.measure(image));
   return percentWrong(classifyReconstructed(dbm, camera, readings));
 }
 
@@ -140,7 +142,7 @@ function* csDbm(): Iterable<Row> {
     };
   yield errorRow(
     `Reconstruct-first, 314 readings, first ${RECONSTRUCTED} digits`,
-    reconstructFirst(dbm, camera, RECONSTRUCTED),
+    reconstructFirst(dbm, camera),
     undefined,
     'published: 1.27%',
   );
@@ -162,18 +164,12 @@ function* csDbm(): Iterable<Row> {
 
 function* sweep(): Iterable<Row> {
   const { result: dbm } = sharedDbm();
-  const names = [
-    `CS-DBM, ${SWEEP.epochs} epochs`,
-    `Reconstruct-first, ${SWEEP.reconstructed} digits`,
-  ];
+  const names = [`CS-DBM, ${SWEEP.epochs} epochs`, `Reconstruct-first, ${RECONSTRUCTED} digits`];
   const curves = names.map((name) => ({ name, points: [] as [number, number][] }));
   for (const rate of SWEEP.rates) {
     const camera = randomCamera(Math.round(rate * DIGIT_PIXELS));
     const adapted = trainClassifier(camera, images, labels, { dbm, epochs: SWEEP.epochs });
-    const errors = [
-      percentWrong(answersOf(adapted)),
-      reconstructFirst(dbm, camera, SWEEP.reconstructed),
-    ];
+    const errors = [percentWrong(answersOf(adapted)), reconstructFirst(dbm, camera)];
     errors.forEach((error, i) => curves[i].points.push([rate, error]));
     yield {
       job: `r = ${rate}: ${names.join('; ')}`,

@@ -9,8 +9,8 @@ import { allocateRows, someRows, type Rows } from './rows.js';
 
 /** Standard deviations, for a picture that spans −1 to 1. */
 const SHIFT = 0.04;
-const LINEAR = 0.07;
-const BEND = 0.02;
+const LINEAR = 0.08;
+const BEND = 0.024;
 
 /** Half waves across and down the picture, for each bend. */
 const WAVES = [

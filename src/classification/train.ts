@@ -70,7 +70,7 @@ const OPTIONS = [
   'projection',
 ] as const;
 
-export const FROM_SCRATCH = { stage: 'training', epochs: 60, rate: 0.004, decay: 0.15 };
+export const FROM_SCRATCH = { stage: 'training', epochs: 80, rate: 0.004, decay: 0.12 };
 const FINE_TUNING = { stage: 'fine-tuning on readings', epochs: 15, rate: 0.01, decay: 0.01 };
 /** The dissertation's projection starts with weights that must grow several times over. */
 const FROM_DBM = { corrected: FINE_TUNING, dissertation: { ...FINE_TUNING, rate: 0.04 } };

@@ -1,6 +1,7 @@
 // Trains a network on pictures as a sensor sees them: the schedule, validation and stopping.
 import type { Steps } from '../../core/iteration.js';
 import type { Random } from '../../core/random.js';
+import { meanOf } from '../../core/statistics.js';
 import { affine } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope } from '../../wasm/scope.js';
 import { bindAugment } from '../augment.js';
@@ -39,11 +40,14 @@ export interface Schedule {
 
 /** Shares of the epochs. */
 const WARM_UP = 0.03;
-const PATIENCE = 0.25;
-const HURRIED = 0.15;
+const PATIENCE = 0.2;
+const HURRIED = 0.1;
+
+/** The validation loss has stalled if one stretch of epochs gains less than this on the one before. */
+const LEAST_GAIN = 0.02;
 
 /** Towards the end, ever fewer pictures are distorted, so that the last lessons are true ones. */
-const CALM = 0.5;
+const CALM = 0.25;
 
 export function fitNetwork(
   journal: Journal,
@@ -57,7 +61,7 @@ export function fitNetwork(
   const { stage, epochs, decay } = schedule;
   const steps = Math.ceil(training.length / schedule.batchSize);
   const batchSize = Math.ceil(training.length / steps);
-  const patience = Math.max(10, PATIENCE * epochs);
+  const patience = Math.max(10, Math.round(PATIENCE * epochs));
 
   return stepsWithScope(function* (scope) {
     const learner = bindLearner(scope, start, sensor, batchSize);
@@ -79,10 +83,11 @@ export function fitNetwork(
     /** Once the validation loss has stalled, the rest of the schedule is run in a few epochs. */
     function hurryIfStalled(done: number): void {
       const losses = notes.history.validationLoss;
-      const stalled =
-        losses.length - 1 - losses.indexOf(losses.reduce((a, b) => Math.min(a, b), Infinity));
+      const stretch = (back: number): number =>
+        meanOf(losses.slice(done - back * patience).slice(0, patience));
+      const stalled = losses.length >= 2 * patience && stretch(1) > (1 - LEAST_GAIN) * stretch(2);
       const last = done + Math.ceil(HURRIED * epochs);
-      if (stalled >= patience && last < notes.last)
+      if (stalled && last < notes.last)
         Object.assign(notes, { from: progressAt(done), first: done, last });
     }
 

@@ -97,7 +97,11 @@ export function define(command: Command): void {
     .option('--learning-rate <rate>', 'the largest step', parseNumber)
     .option('--augment <strength>', 'of random distortions: 0 for none; 1 if left out', parseNumber)
     .option('--validation <share>', 'the pictures to hold out, such as 10%', parseShare)
-    .option('--training-seed <n>', 'chooses the start, the order and the distortions', parseNumber);
+    .option(
+      '--training-seed <n>',
+      'chooses the start and the distortions; --seed if left out',
+      parseNumber,
+    );
   addCameraFlags(command);
 }
 
@@ -112,14 +116,14 @@ function given(flags: Flags, names: (keyof Flags)[]): string[] {
 
 function checkTogether(flags: Flags): void {
   if (flags.design) {
-    const camera = definingFlag({ ...flags, size: undefined, readout: undefined });
+    const camera = definingFlag({ ...flags, size: undefined, seed: undefined, readout: undefined });
     refuseWith('--design', [camera, ...given(flags, ['recipe', 'dbm', 'projection'])]);
     if (flags.count === undefined) throw new UsageError('--design needs --count');
   } else if (flags.signs) {
     throw new UsageError('--signs describes --design, which is missing');
   } else if (flags.recipe === 'dbm') {
     refuseWith('--recipe dbm', [
-      definingFlag({ ...flags, size: undefined }),
+      definingFlag({ ...flags, size: undefined, seed: undefined }),
       ...given(flags, ['count', 'dbm']),
     ]);
   }
@@ -165,7 +169,7 @@ export async function run([input]: string[], flags: Flags, task: Task): Promise<
   const start = performance.now();
   const trained = await checkpoint.during<Classifier | DbmModel>((saving) => {
     const plain = Object.fromEntries(PLAIN.map((name) => [name, flags[name]]));
-    const common = { ...plain, ...saving, seed: flags.trainingSeed, onProgress };
+    const common = { ...plain, ...saving, seed: flags.trainingSeed ?? flags.seed, onProgress };
     return flags.recipe === 'dbm'
       ? trainDbmClassifierAsync(pictures.images, labels, common)
       : trainForCamera({ ...pictures, labels }, flags, common, task);
