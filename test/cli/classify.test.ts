@@ -96,6 +96,7 @@ test('classifies one vector or a row for each picture, and refuses what does not
     'm.npz': encodeModel(trainClassifier(camera, images, labels, SMALL).model),
     'one.csv': `time;volts\r\n${[...rows[1]].map((value, k) => `${k};${value.toFixed(4).replace('.', ',')}`).join('\r\n')}`,
     'rows.csv': rows.map((row) => row.join(',')).join('\n'),
+    'numbered.csv': rows.map((row, i) => [i, ...row].join(',')).join('\n'),
     'large.npy': encodeNpy(rows[2].map((value) => 1000 * value)),
     'short.npy': encodeNpy(rows[0].slice(1)),
     'other.npz': encodeCapture({ camera: { ...camera.spec, seed: 5 }, readings: rows[0] }),
@@ -108,6 +109,7 @@ test('classifies one vector or a row for each picture, and refuses what does not
   expect(space.refusal('classify m.npz short.npy')).toBe(
     "short.npy: expected the 12 readings of the model's camera, got 11",
   );
+  expect(space.refusal('classify m.npz numbered.csv')).toContain('got 3 rows of 13');
   expect(space.refusal('classify m.npz other.npz')).toContain('got one with other masks');
 });
 

@@ -33,7 +33,7 @@ function numbered(source: string, count: number): string[] {
 /** Picture files are read as 0 to 1, and arrays of bytes as 0 to 255. This makes up for a mix. */
 function gainFor(white: number | undefined, { unit }: ClassifierModel): number {
   if (white === 255 && unit <= 1) return 255;
-  return white === 1 && Number.isInteger(unit) && unit > 1 && unit <= 255 ? 1 / 255 : 1;
+  return white === 1 && Number.isInteger(unit) && unit > 127 && unit <= 255 ? 1 / 255 : 1;
 }
 
 function fromCapture(capture: Capture, model: ClassifierModel): Omit<ReadingSet, 'names'> {
@@ -74,10 +74,16 @@ async function fromTable(
   const { column, layout, ...whole } = options;
   const table =
     (column ?? layout) ? undefined : await decodeArray(bytes, whole).catch(() => undefined);
-  if (table?.shape.length !== 2 || table.shape[1] !== length || table.im) throw failure;
-  return Array.from({ length: table.shape[0] }, (_, i) =>
-    table.data.subarray(i * length, (i + 1) * length),
-  );
+  if (table?.shape.length !== 2 || table.shape.includes(1) || table.im) throw failure;
+  const [rows, cols] = table.shape;
+  if (cols !== length) {
+    // A row for each mask is one picture's readings beside other columns.
+    if (rows === length / channels && isSparsightError(failure)) throw failure;
+    throw new UsageError(
+      `expected a row of ${length} readings for each picture, got ${rows} rows of ${cols}`,
+    );
+  }
+  return Array.from({ length: rows }, (_, i) => table.data.subarray(i * length, (i + 1) * length));
 }
 
 export function readReadingSet(
