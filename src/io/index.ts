@@ -1,6 +1,7 @@
 export type { Bytes } from './bytes.js';
 export { decodeCameraSpec, encodeCameraSpec } from './camera-file.js';
 export { decodeCapture, encodeCapture, type Capture } from './capture.js';
+export { decodeClip, encodeClip, type Clip } from './clip.js';
 export { decodeCsv, encodeCsv } from './csv.js';
 export {
   decodeArray,

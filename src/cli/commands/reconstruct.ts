@@ -9,6 +9,7 @@ import {
 } from '../../index.js';
 import type { Range } from '../../io/pixels.js';
 import { visibleRange } from '../../io/visible-range.js';
+import { isSavedClip } from '../clips/recognize.js';
 import { addCameraFlags, describeCamera } from '../files/cameras.js';
 import {
   addReadingsFlags,
@@ -33,11 +34,12 @@ import {
 } from '../files/pictures.js';
 import { checkComparable, describeScore, score } from '../files/reference.js';
 import type { Report } from '../frame/command.js';
+import { UsageError } from '../frame/failure.js';
 import type { OutputFile } from '../frame/files.js';
 import { parseCount, parseNumber, parseRange } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
-interface Flags
+export interface ReconstructFlags
   extends
     CaptureFlags,
     OrientationFlags,
@@ -52,6 +54,9 @@ interface Flags
   range?: Range;
   depth: string;
   workers?: number;
+  hop?: number;
+  span?: number;
+  fps?: number;
 }
 
 export const examples = {
@@ -60,13 +65,14 @@ export const examples = {
   'Readings from your hardware, for masks that were exported here':
     'sparsight reconstruct readings.csv --camera camera.json -o picture.png',
   'Many captures, on every core': 'sparsight reconstruct run1.npz run2.npz -o pictures/',
+  'A clip, into a folder, .npy, .gif or a video file': 'sparsight reconstruct clip.npz -o film.mp4',
   'The first 820 of your own masks, from MATLAB':
     'sparsight reconstruct y.mat --masks Phi.mat --size 64x64 --count 820 --column-major -o picture.png',
 };
 
 export function define(command: Command): void {
   command
-    .description("Turn a single-pixel camera's readings into a picture.")
+    .description("Turn a single-pixel camera's readings into a picture or a video.")
     .argument('<inputs...>', 'captures, or readings in text, npy, npz or MATLAB')
     .requiredOption(
       '-o, --output <file>',
@@ -87,13 +93,23 @@ export function define(command: Command): void {
     .option('--sparsity <n>', 'for omp and cosamp: the most coefficients to keep', parseCount)
     .option('--tolerance <share>', 'for tv: the change in a step at which to stop', parseNumber)
     .option('--non-negative', 'no pixel is below 0; needs the right --offset');
+  command
+    .optionsGroup('Video:')
+    .option('--window <n>', 'cut one run of readings into frames of this many patterns', parseCount)
+    .option(
+      '--hop <n>',
+      'patterns from one frame to the next; half the window if left out',
+      parseCount,
+    )
+    .option('--span <n>', 'frames that are solved together; up to 16 if left out', parseCount)
+    .option('--fps <n>', "frames a second; the clip's own, or 25, if left out", parseNumber);
   addDetectorFlags(command);
   addOrientationFlags(command);
   addReadingsFlags(command);
   addCameraFlags(command);
 }
 
-function optionsFor(capture: LoadedCapture, flags: Flags): ReconstructOptions {
+function optionsFor(capture: LoadedCapture, flags: ReconstructFlags): ReconstructOptions {
   const { channels, missing } = capture;
   const {
     method,
@@ -134,7 +150,7 @@ async function save(
   capture: LoadedCapture,
   { image, noise, validation, seconds }: Reconstruction & { seconds: number },
   reference: Raster | undefined,
-  flags: Flags,
+  flags: ReconstructFlags,
 ): Promise<Report> {
   const picture = oriented(image, flags);
   const known = flags.range ?? capture.range;
@@ -171,7 +187,7 @@ async function reconstructFile(
   input: string,
   capture: LoadedCapture,
   output: OutputFile,
-  flags: Flags,
+  flags: ReconstructFlags,
   task: Task,
   solve: (options: ReconstructOptions) => Promise<Reconstruction>,
 ): Promise<Report> {
@@ -188,7 +204,7 @@ async function reconstructFile(
   return save(output, capture, { ...result, seconds }, reference, flags);
 }
 
-async function runOnPool(inputs: string[], flags: Flags, task: Task): Promise<Report> {
+async function runOnPool(inputs: string[], flags: ReconstructFlags, task: Task): Promise<Report> {
   const { runSeveral } = await import('../files/several.js');
   const read = await captureReader(flags, task);
   return runSeveral(inputs, flags, PICTURE_OUTPUTS, task, async (input, output, pool, run) => {
@@ -204,9 +220,15 @@ async function runOnPool(inputs: string[], flags: Flags, task: Task): Promise<Re
   });
 }
 
-export async function run(inputs: string[], flags: Flags, task: Task): Promise<Report> {
-  if (inputs.length > 1 || flags.output.includes('{name}')) return runOnPool(inputs, flags, task);
+export async function run(inputs: string[], flags: ReconstructFlags, task: Task): Promise<Report> {
   const [input] = inputs;
+  if (flags.window !== undefined || (await isSavedClip(input, task))) {
+    if (inputs.length > 1) throw new UsageError('give one clip or stream at a time');
+    return (await import('../clips/reconstruct-clip.js')).reconstructClip(input, flags, task);
+  }
+  if ((flags.hop ?? flags.span ?? flags.fps) !== undefined)
+    throw new UsageError('--hop, --span and --fps are for a clip, or go with --window');
+  if (inputs.length > 1 || flags.output.includes('{name}')) return runOnPool(inputs, flags, task);
   const output = await task.files.outputFile(flags.output, PICTURE_OUTPUTS);
   const capture = await (await captureReader(flags, task))(input);
   return reconstructFile(input, capture, output, flags, task, async (options) => {

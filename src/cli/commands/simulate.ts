@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { encodeCapture } from '../../io/capture.js';
+import { holdsFrames } from '../clips/recognize.js';
 import {
   addCameraFlags,
   cameraFromFlags,
@@ -9,10 +10,13 @@ import {
 import { addDetectorFlags, detectorOptions, type DetectorFlags } from '../files/detector.js';
 import { levelRange, readPicture } from '../files/pictures.js';
 import type { Report } from '../frame/command.js';
-import { parseNumber } from '../frame/flags.js';
+import { parseCount, parseNumber } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
-interface Flags extends CameraFlags, DetectorFlags {
+export interface SimulateFlags extends CameraFlags, DetectorFlags {
+  frames?: number;
+  sameMasks?: boolean;
+  clip?: boolean;
   snr?: number;
   output: string;
   noiseSeed?: number;
@@ -21,15 +25,25 @@ interface Flags extends CameraFlags, DetectorFlags {
 export const examples = {
   'One reading for every ten pixels':
     'sparsight simulate photo.png --rate 0.1 --seed 1 -o capture.npz',
+  'The start of a video, made smaller':
+    'sparsight simulate film.mp4 --size 320x180 --frames 50 --rate 0.1 -o clip.npz',
   'Try a saved camera with a noisy detector':
     'sparsight simulate photo.png --camera camera.json --snr 30 -o capture.npz',
 };
 
 export function define(command: Command): void {
   command
-    .description('Sense a picture with a simulated single-pixel camera.')
-    .argument('<picture>', 'PNG, JPEG or TIFF, or an array in npy, npz, MATLAB or text')
+    .description('Sense a picture or a clip with a simulated single-pixel camera.')
+    .argument(
+      '<picture>',
+      'PNG, JPEG or TIFF, or an array in npy, npz, MATLAB or text. A clip: a folder of frames, an npy stack, a GIF or a video file',
+    )
     .requiredOption('-o, --output <file>', 'the capture, as .npz');
+  command
+    .optionsGroup('Clips:')
+    .option('--frames <n>', 'take only the first frames', parseCount)
+    .option('--same-masks', 'in every frame; each has the next seed if left out')
+    .option('--clip', 'the input is a clip, whatever its name or shape');
   addCameraFlags(command);
   addDetectorFlags(command);
   command
@@ -37,8 +51,11 @@ export function define(command: Command): void {
     .option('--noise-seed <n>', 'chooses the noise; --seed if left out', parseNumber);
 }
 
-export async function run([input]: string[], flags: Flags, task: Task): Promise<Report> {
+export async function run([input]: string[], flags: SimulateFlags, task: Task): Promise<Report> {
   const output = await task.files.outputFile(flags.output, ['.npz']);
+  if (flags.clip || flags.frames || flags.sameMasks || (await holdsFrames(input, task))) {
+    return (await import('../clips/simulate-clip.js')).simulateClip(input, output, flags, task);
+  }
   const scene = await readPicture(input, task);
   task.names.image = input;
   const camera = await cameraFromFlags(flags, task, scene);

@@ -16,6 +16,8 @@ export interface ReadingsFlags extends Omit<ReadingsOptions, 'expected' | 'colum
   column?: string;
   channels?: number;
   missing?: string;
+  /** With this, the readings are a stream of any length. */
+  window?: number;
 }
 
 export type CaptureFlags = CameraFlags & ReadingsFlags;
@@ -141,18 +143,25 @@ export async function captureReader(
     if (!camera) {
       throw new UsageError('this is not a capture, so name its camera with --camera or --masks');
     }
-    const options = { ...readingsOptions(flags), variable, missing, expected: camera.readingCount };
+    const options = {
+      ...readingsOptions(flags),
+      variable,
+      missing,
+      expected: flags.window ? undefined : camera.readingCount,
+    };
     const samples = complex ? await complexSamples(bytes, variable) : undefined;
     const readings = samples ?? (await decodeReadings(bytes, options));
     // Columns that were named and not interleaved are channels.
     const columns = flags.column?.split(',').length ?? 1;
-    const channels =
-      flags.channels ?? (readings.length === columns * camera.readingCount ? columns : 1);
+    const apart = flags.window
+      ? flags.layout !== 'interleaved'
+      : readings.length === columns * camera.readingCount;
+    const channels = flags.channels ?? (apart ? columns : 1);
     return { camera, readings, channels, missing };
   }
 
   return async (source) => {
     const capture = await readSource(source, task, decode);
-    return concerning(source, () => matched(capture, flags.count));
+    return flags.window ? capture : concerning(source, () => matched(capture, flags.count));
   };
 }

@@ -1,0 +1,42 @@
+// The frames of a clip, one at a time, from wherever users keep them.
+import type { Raster } from '../../index.js';
+import { imageOfArray } from '../../io/array-image.js';
+import { describeShape, type NdArray } from '../../io/nd-array.js';
+import { readArray } from '../files/arrays.js';
+import { listPictures, readPictures } from '../files/pictures.js';
+import { UsageError } from '../frame/failure.js';
+import { exists, isFolder } from '../frame/files.js';
+import type { Size } from '../frame/flags.js';
+import type { Task } from '../frame/task.js';
+
+export interface FrameSource {
+  frames: Iterable<Required<Raster>> | AsyncIterable<Required<Raster>>;
+  /** Frames a second, if the file says. It may not be known until the frames have been read. */
+  fps?: number;
+}
+
+function* framesOfStack(name: string, { shape, data, im }: NdArray): Generator<Required<Raster>> {
+  if (shape.length < 3)
+    throw new UsageError(`expected frames x height x width, got ${describeShape(shape)}`);
+  const each = data.length / shape[0];
+  for (let k = 0; k < shape[0]; k++)
+    yield imageOfArray(name, {
+      shape: shape.slice(1),
+      data: data.subarray(k * each, (k + 1) * each),
+      im,
+    });
+}
+
+/** A video file is scaled to `size`. */
+export async function readFrames(source: string, task: Task, size?: Size): Promise<FrameSource> {
+  if (isFolder(source)) return { frames: readPictures(await listPictures(source, task), task) };
+  if (/\.(npy|npz|mat)(:.+)?$/i.test(source))
+    return { frames: framesOfStack(source, await readArray(source, task)) };
+  if (/\.gif$/i.test(source))
+    return (await import('./gif.js')).readGif(await task.files.read(source));
+  if (!exists(source)) throw new UsageError('no such file or directory');
+  task.files.protect(source);
+  const { readVideo } = await import('./ffmpeg.js');
+  const video: FrameSource = { frames: readVideo(source, size, (fps) => (video.fps = fps)) };
+  return video;
+}

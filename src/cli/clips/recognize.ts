@@ -1,0 +1,56 @@
+// Tells clips from single pictures, without loading what reads them.
+import { readNpyText } from '../../io/npy.js';
+import { listZip } from '../../io/zip.js';
+import { isSaved } from '../files/cameras.js';
+import { concerning } from '../frame/failure.js';
+import { exists, isFolder } from '../frame/files.js';
+import type { Task } from '../frame/task.js';
+
+export const VIDEO_EXTENSIONS = [
+  '.mp4',
+  '.m4v',
+  '.mov',
+  '.mkv',
+  '.webm',
+  '.avi',
+  '.mpg',
+  '.mpeg',
+  '.ogv',
+  '.wmv',
+  '.y4m',
+  '.apng',
+];
+
+/** An axis no longer than this is taken for the channels, as in a single picture. */
+export const FEW_CHANNELS = 4;
+
+/** The start of a file as text, in which the formats' headers can be searched. */
+export const headOf = (bytes: Uint8Array): string =>
+  Buffer.from(bytes.subarray(0, 2 ** 16)).toString('latin1');
+
+/** Whether `simulate` was given frames. */
+export async function holdsFrames(path: string, task: Task): Promise<boolean> {
+  if (
+    isFolder(path) ||
+    [...VIDEO_EXTENSIONS, '.gif'].some((end) => path.toLowerCase().endsWith(end))
+  )
+    return true;
+  if (!/\.(png|npy)$/i.test(path)) return false;
+  const head = headOf(await task.files.read(path));
+  if (head.startsWith('PNG', 1)) return head.split('IDAT')[0].includes('acTL');
+  const shape = /'shape': \(([^)]*)\)/.exec(head)?.[1].match(/\d+/g)?.map(Number) ?? [];
+  const long = shape.filter((length) => length > 1);
+  return long.length === 4 || (long.length === 3 && Math.min(long[0], long[2]) > FEW_CHANNELS);
+}
+
+/** Whether `reconstruct` was given the readings of a video. */
+export async function isSavedClip(path: string, task: Task): Promise<boolean> {
+  if (!/\.npz$/i.test(path) || !exists(path)) return false;
+  const bytes = await task.files.read(path);
+  return concerning(path, () => {
+    if (!isSaved(bytes)) return false;
+    return listZip('npz file', bytes).some(
+      ({ name, read }) => name === 'kind.npy' && readNpyText('npz file', read().slice()) === 'clip',
+    );
+  });
+}

@@ -1,0 +1,112 @@
+// A clip is the capture of a video: the same container, with readings for each frame.
+import type { Camera } from '../camera/camera.js';
+import { checkReadings } from '../camera/readings.js';
+import type { CameraOptions, CameraSpec } from '../camera/spec.js';
+import { checkNumbers } from '../core/check-arrays.js';
+import { checkInteger, checkNumber, checkOptions } from '../core/check.js';
+import { ArgumentRangeError, ArgumentTypeError, describe } from '../core/errors.js';
+import { checkLimit, LIMITS } from '../core/limits.js';
+import { typeName, type FloatArray, type Numbers } from '../core/types.js';
+import type { Bytes } from './bytes.js';
+import { asCamera } from './camera-file.js';
+import type { Capture } from './capture.js';
+import { decodeContainer, encodeContainer } from './container.js';
+import { checkRange } from './pixels.js';
+import { checkingContents } from './plain-data.js';
+
+const FORMAT = { kind: 'clip', version: 1 };
+
+export interface Clip<CameraType = CameraSpec, Readings = FloatArray> extends Pick<
+  Capture,
+  'noise' | 'offset' | 'range'
+> {
+  /** One camera, or one for each frame. */
+  cameras: CameraType[];
+  /** For each frame, as in a capture. */
+  readings: Readings[];
+  /** For each frame, the indices of readings that were lost. */
+  missing?: number[][];
+  /** Frames a second. */
+  fps?: number;
+}
+
+type ClipInput = Clip<Camera | CameraOptions, Numbers>;
+
+/** In the file, the frames' readings are one array, and `lengths` cuts it up. */
+type Stored = Omit<Clip, 'readings'> & { readings: FloatArray; lengths: Int32Array };
+
+function checkClip(clip: ClipInput): Stored {
+  const { cameras, readings, noise, offset, missing, range, fps } = checkOptions(
+    clip,
+    ['cameras', 'readings', 'noise', 'offset', 'missing', 'range', 'fps'],
+    'clip',
+  );
+  for (const [name, list] of Object.entries({ readings, cameras, missing: missing ?? readings })) {
+    if (!Array.isArray(list)) throw new ArgumentTypeError(name, 'a list', describe(list));
+    checkInteger(`${name}.length`, list.length, { min: 1 });
+    if (list.length !== readings.length && !(name === 'cameras' && list.length === 1))
+      throw new ArgumentRangeError(
+        name,
+        `one for each of the ${readings.length} frames`,
+        String(list.length),
+      );
+  }
+  if (fps !== undefined) checkNumber('fps', fps, { above: 0 });
+  const lengths = Int32Array.from(
+    readings,
+    (frame, k) => checkNumbers(`readings[${k}]`, frame).length,
+  );
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  checkLimit('readings', total, LIMITS.values, 'values');
+  const all = readings.every((frame) => typeName(frame) === 'Float32Array')
+    ? new Float32Array(total)
+    : new Float64Array(total);
+
+  let camera = asCamera(cameras[0]);
+  const specs = [camera.spec];
+  const channels = Math.max(1, Math.floor(lengths[0] / camera.readingCount));
+  let start = 0;
+  readings.forEach((frame, k) => {
+    if (k > 0 && cameras.length > 1) specs.push((camera = asCamera(cameras[k])).spec);
+    checkReadings(camera, frame, { channels, noise, offset, missing: missing?.[k] });
+    all.set(frame, start);
+    start += frame.length;
+  });
+  return {
+    ...clip,
+    cameras: specs,
+    readings: all,
+    lengths,
+    ...(missing && { missing: missing.map((lost) => Array.from(lost)) }),
+    ...(range !== undefined && { range: checkRange('range', range) }),
+  };
+}
+
+/**
+ * Writes the readings of a video as an `.npz` file.
+ *
+ * @example
+ * const bytes = encodeClip({ cameras, readings, fps: 25 });
+ */
+export function encodeClip(clip: ClipInput): Uint8Array {
+  return encodeContainer(FORMAT, checkClip(clip));
+}
+
+/** Reads a clip. `clip.cameras.map(createCamera)` gives its cameras. */
+export function decodeClip(bytes: Bytes): Clip {
+  const { data } = decodeContainer(FORMAT, bytes);
+  return checkingContents(FORMAT, () => {
+    const { readings, lengths, ...rest } = data as Stored;
+    checkNumbers(
+      'readings',
+      readings,
+      Array.from(checkNumbers('lengths', lengths)).reduce((sum, length) => sum + length, 0),
+    );
+    let end = 0;
+    const clip = {
+      ...rest,
+      readings: Array.from(lengths, (length) => readings.slice(end, (end += length))),
+    };
+    return { ...clip, cameras: checkClip(clip).cameras };
+  });
+}

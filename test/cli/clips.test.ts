@@ -1,0 +1,87 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { createCamera, reconstructStream, reconstructVideo } from '../../src/index.js';
+import {
+  decodeCapture,
+  decodeClip,
+  decodeNpy,
+  encodeCameraSpec,
+  encodeClip,
+  encodeNpy,
+  encodePng,
+} from '../../src/io/index.js';
+import { film, pan } from '../video/clips.js';
+import { BIN, workspace } from './support.js';
+
+const scenes = pan(5, { width: 32, height: 24 });
+const flat = (frames) => Float32Array.from(frames.flatMap(({ data }) => [...data]));
+const stack = encodeNpy({ shape: [5, 24, 32], data: flat(scenes) });
+
+describe('clip files', () => {
+  it('keep everything, and are not taken for captures', () => {
+    const { cameras, readings } = film(scenes);
+    const rest = { readings, missing: [[], [3], [], [], []], fps: 12.5, offset: 2, range: [0, 1] };
+    const bytes = encodeClip({ cameras, ...rest } as never);
+    expect(decodeClip(bytes)).toEqual({ cameras: cameras.map(({ spec }) => spec), ...rest });
+    expect(() => decodeCapture(bytes)).toThrow(/clip/);
+    expect(() => encodeClip({ cameras: cameras.slice(2), readings })).toThrow(/5 frames/);
+  });
+});
+
+describe('clips on the command line', () => {
+  it('gives what the API gives for a stack', () => {
+    const here = workspace({ 'in.npy': stack });
+    expect(here.report('simulate in.npy --rate 0.2 --seed 0 -o clip.npz').frames).toBe(5);
+    here.report('reconstruct clip.npz --quality fast -o out.npy');
+    const { cameras, readings } = film(scenes);
+    const { frames } = reconstructVideo(cameras, readings, { quality: 'fast' });
+    expect(decodeNpy(here.read('out.npy'))).toEqual({ shape: [5, 24, 32], data: flat(frames) });
+  });
+
+  it('goes from a folder to a GIF and back to a folder', () => {
+    const here = workspace();
+    mkdirSync(here.path('in'));
+    scenes.forEach((scene, k) => here.write(`in/${8 + k}.png`, encodePng(scene)));
+    here.report('simulate in --rate 1 --same-masks -o a.npz');
+    here.report('reconstruct a.npz --quality fast --noise 0 --fps 10 -o a.gif');
+    here.report('simulate a.gif --rate 1 -o b.npz');
+    expect(decodeClip(here.read('b.npz')).fps).toBe(10);
+    expect(
+      here.report('reconstruct b.npz --quality fast --noise 0 -o out --reference in').psnr,
+    ).toBeGreaterThan(45);
+    expect(here.list('out')).toEqual([0, 1, 2, 3, 4].map((k) => `frame-000${k}.png`));
+  });
+
+  it('cuts a stream into frames', () => {
+    const camera = createCamera({ width: 32, height: 24, count: 200 });
+    const readings = flat(scenes.map((scene) => ({ data: camera.measure(scene) })));
+    const here = workspace({
+      'y.npy': encodeNpy(readings),
+      'camera.json': encodeCameraSpec(camera),
+    });
+    here.report(
+      'reconstruct y.npy --camera camera.json --window 200 --hop 150 --missing 410 --quality fast -o out.npy',
+    );
+    const { frames } = reconstructStream(camera, readings, {
+      window: 200,
+      hop: 150,
+      missing: [410],
+      quality: 'fast',
+    });
+    expect(decodeNpy(here.read('out.npy')).data).toEqual(flat(frames));
+  });
+
+  it('says so when ffmpeg is missing', () => {
+    const here = workspace({ 'in.mp4': 'x', 'clip.npz': encodeClip(film(scenes)) });
+    for (const line of ['simulate in.mp4 --rate 0.1 -o a.npz', 'reconstruct clip.npz -o a.mp4']) {
+      const { status, stderr } = spawnSync(process.execPath, [BIN, ...line.split(' ')], {
+        cwd: here.cwd,
+        env: { PATH: here.cwd },
+        encoding: 'utf8',
+      });
+      expect([status, stderr]).toEqual([1, expect.stringMatching(/mp4: this format needs ffmpeg/)]);
+    }
+    expect(here.list()).toEqual(['clip.npz', 'in.mp4']);
+  });
+});
