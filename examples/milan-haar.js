@@ -11,5 +11,5 @@ const readings = order.map((index) => {
   return W[index] * 2 ** (7 - level) * (u === level ? -1 : 1) * (v === level ? -1 : 1);
 });
 const camera = createCamera({ width: 128, height: 128, patterns: 'haar', levels: 4, order });
-const { image } = reconstruct(camera, readings);
+const { image } = reconstruct(camera, readings, { noise: 9000 }); // The finest details' spread.
 writeFileSync(process.argv[3], encodePng(image, { range: visibleRange(image) }));

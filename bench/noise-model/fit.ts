@@ -10,7 +10,7 @@ import {
 } from '../../src/imaging/noise-model.js';
 import { runTrial, SHARES, type Trial } from './trials.js';
 
-const [TRIALS, UNITS, EPOCHS] = [10_000, 16, 200];
+const [TRIALS, UNITS, EPOCHS] = [12_000, 16, 200];
 
 /** A dB lost on a clean capture counts this many times. */
 const CLEAN_WEIGHT = 12;

@@ -7,7 +7,6 @@ import { Random } from '../../src/core/random.js';
 import { varianceOf } from '../../src/core/statistics.js';
 import { splitIntoComponents } from '../../src/imaging/components.js';
 import { chooseMethod } from '../../src/imaging/methods.js';
-import { noiseCues } from '../../src/imaging/noise-model.js';
 import { survey } from '../../src/imaging/survey.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { randomScene } from './scenes.js';
@@ -59,12 +58,12 @@ export function runTrial(seed: number): Trial | undefined {
     const clean = problemFor(0);
     if (!(clean.unit * clean.noiseGain > 0)) return undefined;
     // Noise as strong as this in each pixel of a complete capture, against the scene's own spread.
-    const strength = random.below(3) === 0 ? 0 : between(0.02, 2);
+    const strength = random.below(3) === 0 ? 0 : between(0.01, 2);
     const noise = (strength * Math.sqrt(variance)) / (clean.unit * clean.noiseGain);
     const problem = strength === 0 ? clean : problemFor(noise);
     const { job } = splitIntoComponents(scope, problem, camera, false);
-    const { errors, traces } = runSteps(survey(scope, job, problem));
-    if (traces.length === 0 || errors[0] === 0) return undefined;
+    const { errors, cues } = runSteps(survey(scope, job, problem));
+    if (!cues || errors[0] === 0) return undefined;
 
     const start = job.x.read();
     const scores = SHARES.map((share) => {
@@ -80,7 +79,7 @@ export function runTrial(seed: number): Trial | undefined {
     });
     const share = Math.min(1, ((noise * problem.noiseGain) / errors[0]) ** 2);
     return {
-      cues: noiseCues(traces[0]),
+      cues: cues[0],
       share,
       losses: scores.map((score) => score - Math.min(...scores)),
     };

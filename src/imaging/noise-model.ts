@@ -5,7 +5,9 @@
 // yielding to lower thresholds, where noise does not. A network of one small layer weighs such cues.
 // `npm run fit-noise-model` fits it, and must be run again after any change to the survey.
 import { meanOf } from '../core/statistics.js';
+import { standardDeviation } from '../linalg/vector.js';
 import type { Size } from '../transforms/shape.js';
+import type { Pixels } from '../wasm/array.js';
 import { NOISE_NETWORK } from './noise-weights.js';
 
 /** What the survey saw of one component. The lists run from before its first step to after its last. */
@@ -17,10 +19,10 @@ export interface SurveyTrace {
   heldOutCount: number;
   rate: number;
   orthonormal: boolean;
-  /** The variance of the last estimate. */
-  variance: number;
-  /** Its `roughness`. */
-  roughness: number[];
+  /** The `texture` of the last estimate. */
+  estimate: number[];
+  /** The `texture` of its residual, projected back into the picture. */
+  leftOver: number[];
 }
 
 export interface NoiseNetwork {
@@ -35,42 +37,46 @@ export interface NoiseNetwork {
 const BLOCK_SIDE = 6;
 const BLOCKS_ACROSS = 20;
 
-/** Mean squared differences of neighbours in a sample of blocks: the lower quartile, and the mean. */
-export function roughness(plane: Float32Array, { width, height }: Size): number[] {
+/**
+ * A plane's variance, and the mean squared differences of neighbours in a sample of its blocks: their
+ * mean, their first decile and their median.
+ */
+export function texture(plane: Pixels, { width, height }: Size): number[] {
   const startsAlong = (length: number): number[] => {
     const count = Math.max(1, Math.min(BLOCKS_ACROSS, Math.floor(length / BLOCK_SIDE)));
     return Array.from({ length: count }, (_, i) => Math.floor((i * length) / count));
   };
-  const lefts = startsAlong(width);
+  const [lefts, values] = [startsAlong(width), plane.view()];
   const blocks = startsAlong(height).flatMap((top) =>
     lefts.map((left) => {
+      const right = Math.min(left + BLOCK_SIDE, width);
       let squares = 0;
       for (let y = top + 1; y < Math.min(top + BLOCK_SIDE, height); y++) {
-        for (
-          let at = y * width + left + 1;
-          at < y * width + Math.min(left + BLOCK_SIDE, width);
-          at++
-        ) {
-          squares += (plane[at] - plane[at - 1]) ** 2 + (plane[at] - plane[at - width]) ** 2;
+        for (let at = y * width + left + 1; at < y * width + right; at++) {
+          squares += (values[at] - values[at - 1]) ** 2 + (values[at] - values[at - width]) ** 2;
         }
       }
       return squares / (2 * (BLOCK_SIDE - 1) ** 2);
     }),
   );
-  return [Float64Array.from(blocks).sort()[blocks.length >> 2], meanOf(blocks)];
+  const sorted = Float64Array.from(blocks).sort();
+  const quantiles = [0.1, 0.5].map((part) => sorted[Math.floor(part * sorted.length)]);
+  return [standardDeviation(plane) ** 2, meanOf(blocks), ...quantiles];
 }
+
+const logRatio = (part: number, whole: number): number => Math.log(part / (whole || 1) + 1e-4);
 
 /** The cues, all free of scale. */
 export function noiseCues(trace: SurveyTrace): number[] {
   const { heldOut, fitted, rate } = trace;
   const least = Math.min(...heldOut);
+  const [variance, roughness, ...quantiles] = trace.leftOver;
   const sampled = (curve: number[]): number[] =>
     [9, 6, 3, 0].map((back) => curve[Math.max(0, curve.length - 1 - back)]);
   const energies = [
     heldOut[0],
     fitted[0],
-    trace.variance,
-    ...trace.roughness,
+    ...trace.estimate,
     ...sampled(heldOut),
     ...sampled(fitted),
   ];
@@ -79,7 +85,10 @@ export function noiseCues(trace: SurveyTrace): number[] {
     Math.log(rate),
     Math.log(trace.heldOutCount),
     Number(trace.orthonormal),
-    ...energies.map((energy) => Math.log(energy / least + 1e-4)),
+    ...energies.map((energy) => logRatio(energy, least)),
+    logRatio(roughness, variance),
+    ...quantiles.map((quantile) => logRatio(quantile, roughness)),
+    logRatio(quantiles[0] / rate, least),
   ];
 }
 
@@ -108,11 +117,11 @@ export function shareFrom(output: number): number {
   return Math.max(0, 1 / (1 + Math.exp(-output)) - 0.08);
 }
 
-/** Heeding a smaller share gains little if it is right, and costs a clean capture its exact fit if not. */
-const LEAST_SHARE = 0.35;
+/** Heeding a small share gains little if it is right, and costs a clean capture its exact fit if not. */
+const [IGNORED_BELOW, HEEDED_FROM] = [0.2, 0.4];
 
 /** The share of the least held-out mean square that is best treated as noise. */
 export function noiseShare(cues: number[], network = NOISE_NETWORK): number {
   const share = shareFrom(runNetwork(cues, network).output);
-  return share >= LEAST_SHARE ? share : 0;
+  return share * Math.max(0, Math.min(1, (share - IGNORED_BELOW) / (HEEDED_FROM - IGNORED_BELOW)));
 }

@@ -6,11 +6,11 @@ import { covarianceOf, varianceOf } from '../core/statistics.js';
 import { rms, standardDeviation } from '../linalg/vector.js';
 import type { Floats, Ints } from '../wasm/array.js';
 import { affine, combine, gather, scatterAdd } from '../wasm/kernels.js';
-import type { Scope } from '../wasm/scope.js';
+import { withScope, type Scope } from '../wasm/scope.js';
 import { dctDenoiser } from './denoisers/dct.js';
 import { denoisingStage } from './denoising-loop.js';
 import type { Findings, Job } from './job.js';
-import { noiseCues, noiseShare, roughness, type SurveyTrace } from './noise-model.js';
+import { noiseCues, noiseShare, texture } from './noise-model.js';
 
 export const SURVEY_STEPS = 14;
 
@@ -36,8 +36,8 @@ type KnownNoise = Pick<LinearProblem, 'noise' | 'knownNoise' | 'noiseGain'>;
 export interface Survey extends Findings {
   /** Undefined if there are too few readings to spare any. */
   validation: Validation | undefined;
-  /** What the noise was estimated from. */
-  traces: SurveyTrace[];
+  /** What each component's noise was estimated from, if it was. */
+  cues?: number[][];
   stopped: boolean;
 }
 
@@ -59,6 +59,17 @@ export function withhold(held: Floats, residual: Floats, rows: Ints): void {
   gather(held, residual, rows);
   affine(held, -1, held, 0);
   scatterAdd(held, rows, residual);
+}
+
+function leftOverTexture(job: Job, component: number): number[] {
+  const { A, x, y } = job;
+  return withScope((scope) => {
+    const [residual, leftOver] = [A.rows, A.cols].map((length) => scope.allocate('f32', length));
+    A.apply(residual, x.part(component, A.cols));
+    combine(residual, 1, y.part(component, A.rows), -1, residual);
+    A.adjoint(leftOver, residual);
+    return texture(leftOver, job);
+  });
 }
 
 /** Leaves its estimate in `job.x`, which must hold zeros. */
@@ -93,43 +104,33 @@ export function* survey(scope: Scope, job: Job, known: KnownNoise): Steps<Survey
     },
   });
 
+  const given = each(() => noise ?? leastNoise);
   if (rows.length === 0) {
-    const errors = each((component) =>
-      Math.hypot(USUAL_ERROR * deviation(component), noise ?? leastNoise),
+    const errors = given.map((sigma, component) =>
+      Math.hypot(USUAL_ERROR * deviation(component), sigma),
     );
-    return {
-      errors,
-      noise: each(() => noise ?? leastNoise),
-      traces: [],
-      validation: undefined,
-      stopped,
-    };
+    return { errors, noise: given, validation: undefined, stopped };
   }
   gather(held, y, rows);
   const readings = held.read();
   combine(held, 1, held, 1, overshoot);
   const validation = { correlation: correlationOf(readings, held.read()), count: rows.length };
+  const errors = curves.map(({ heldOut }) => Math.sqrt(Math.min(...heldOut)));
+  if (noise !== undefined || stopped) return { errors, noise: given, validation, stopped };
 
-  const traces = curves.map((curve, component) => ({
-    ...curve,
-    heldOutCount: rows.length,
-    rate: A.rows / A.cols,
-    orthonormal: A.orthonormalRows ?? false,
-    variance: deviation(component) ** 2,
-    roughness: roughness(x.part(component, A.cols).view(), job),
-  }));
-  const errors = traces.map(({ heldOut }) => Math.sqrt(Math.min(...heldOut)));
+  const cues = curves.map((curve, component) =>
+    noiseCues({
+      ...curve,
+      heldOutCount: rows.length,
+      rate: A.rows / A.cols,
+      orthonormal: A.orthonormalRows ?? false,
+      estimate: texture(x.part(component, A.cols), job),
+      leftOver: leftOverTexture(job, component),
+    }),
+  );
   // Flicker that is common to a pair shows in its sum and not in its difference, so the floor has a cap.
-  const estimate = (component: number): number =>
-    Math.max(
-      Math.min(leastNoise, errors[component]),
-      stopped ? 0 : errors[component] * Math.sqrt(noiseShare(noiseCues(traces[component]))),
-    );
-  return {
-    errors,
-    noise: each((component) => noise ?? estimate(component)),
-    traces,
-    validation,
-    stopped,
-  };
+  const estimated = errors.map((error, component) =>
+    Math.max(Math.min(leastNoise, error), error * Math.sqrt(noiseShare(cues[component]))),
+  );
+  return { errors, noise: estimated, cues, validation, stopped };
 }

@@ -1,0 +1,336 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Random } from '../../src/core/random.js';
+import {
+  createCamera,
+  isSparsightError,
+  LimitError,
+  psnr,
+  reconstruct,
+  reconstructAsync,
+  testScene,
+} from '../../src/index.js';
+import { memoryBuffer } from '../../src/wasm/module.js';
+import { expectClose, mean, normals, PROPERTY, relativeError, std } from '../support/arrays.js';
+
+const size = { width: 64, height: 64 };
+const scene = testScene(size);
+const camera = createCamera({ ...size, rate: 0.3 });
+const readings = camera.measure(scene);
+
+const METHODS = [{ method: 'tv' }, { quality: 'fast' }, { quality: 'balanced' }];
+const score = (...args) => psnr(reconstruct(...args).image, scene);
+const mapped = (image, change) => ({ ...image, data: image.data.map(change) });
+
+function randomMasks(rows, cols) {
+  const random = new Random(4);
+  return { rows, cols, data: Uint8Array.from({ length: rows * cols }, () => random.below(2)) };
+}
+
+test('each quality beats the one before, and all beat back-projection by far', () => {
+  const linear = { ...size, data: camera.operator.adjoint(readings).map((value) => value / 4096) };
+  const [fast, balanced, best] = ['fast', 'balanced', 'best'].map((quality) =>
+    score(camera, readings, { quality }),
+  );
+  expect(fast).toBeGreaterThan(psnr(linear, scene) + 10);
+  expect(balanced).toBeGreaterThan(fast);
+  expect(best).toBeGreaterThan(balanced);
+  expect(score(camera, readings)).toBe(balanced);
+});
+
+describe.each(METHODS)('%o', (options) => {
+  const clean = reconstruct(camera, readings, options);
+  const cleanScore = psnr(clean.image, scene);
+
+  test('the picture gives the readings back', () => {
+    expectClose(camera.measure(clean.image).subarray(1), readings.subarray(1), 1e-3);
+    expect(clean).toMatchObject({ noise: 0, warnings: [], stopped: false });
+    expect(clean.validation.correlation).toBeGreaterThan(0.9);
+  });
+
+  test.each([2 ** -100, 65536, 2 ** 100])(
+    'readings scaled by %d give the same picture',
+    (scale) => {
+      const { image } = reconstruct(
+        camera,
+        readings.map((value) => value * scale),
+        options,
+      );
+      expectClose(
+        image.data.map((value) => value / scale),
+        clean.image.data,
+        1e-6,
+      );
+    },
+  );
+
+  test.each(['signed', 'paired', 'binary'])(
+    'an unknown offset does no harm with the %s readout',
+    (readout) => {
+      const other = createCamera({ ...camera.spec, readout });
+      for (const offset of [0, 0.5, -3, 40, 1e4]) {
+        expect(score(other, other.measure(scene, { offset }), options)).toBeGreaterThan(
+          cleanScore - 0.3,
+        );
+      }
+    },
+  );
+
+  test.each(['signed', 'paired', 'binary'])(
+    'a complete capture with the %s readout is exact',
+    (readout) => {
+      const complete = createCamera({ ...size, rate: 1, readout });
+      expect(score(complete, complete.measure(scene), options)).toBeGreaterThan(90);
+    },
+  );
+
+  test.each([0, 0.7, -5e20])('a constant scene of %d gives a constant picture', (level) => {
+    for (const flat of [
+      camera,
+      createCamera({ width: 21, height: 15, rate: 0.2, readout: 'binary' }),
+    ]) {
+      const data = new Float32Array(flat.width * flat.height).fill(level);
+      const result = reconstruct(
+        flat,
+        flat.measure({ width: flat.width, height: flat.height, data }),
+        options,
+      );
+      expectClose(result.image.data, data, 1e-5);
+      expect(result.warnings).toEqual([]);
+    }
+  });
+
+  test('heavy noise is found, and costs little more than if it were stated', () => {
+    const noise = 0.4 * std(readings.subarray(1));
+    const noisy = camera.measure(scene, { noise });
+    const [found, stated, ignored] = [undefined, noise, 0].map((value) =>
+      score(camera, noisy, { ...options, noise: value }),
+    );
+    expect(stated).toBeGreaterThan(ignored + 1);
+    expect(found).toBeGreaterThan(stated - 0.6);
+    expect(Math.abs(Math.log(reconstruct(camera, noisy, options).noise / noise))).toBeLessThan(0.4);
+  });
+
+  test('non-negativity holds, and helps a mostly black scene', () => {
+    const dark = mapped(scene, (value, i) => (value > 0.8 ? 1 + Math.sin(i * i) : 0));
+    const [free, bound] = [false, true].map(
+      (nonNegative) => reconstruct(camera, camera.measure(dark), { ...options, nonNegative }).image,
+    );
+    expect(Math.min(...bound.data)).toBeGreaterThanOrEqual(0);
+    expect(psnr(bound, dark)).toBeGreaterThan(
+      psnr(
+        mapped(free, (value) => Math.max(0, value)),
+        dark,
+      ) + 0.5,
+    );
+  });
+
+  test('a tinted scene has no colour fringes', () => {
+    const tints = [1, 0.6, 0.3];
+    const colour = {
+      ...size,
+      channels: 3,
+      data: Float32Array.from(
+        tints.flatMap((tint) => [...scene.data].map((value) => tint * value ** (1 + 0.1 * tint))),
+      ),
+    };
+    const measured = camera.measure(colour);
+    const together = reconstruct(camera, measured, { ...options, channels: 3 }).image;
+    expect(together.channels).toBe(3);
+    // A fringe is an error in one channel that the others do not share in proportion.
+    const error = together.data.map((value, i) => value - colour.data[i]);
+    const [red, blue] = [error.subarray(0, 4096), error.subarray(8192)];
+    expect(std(blue.map((value, i) => value - 0.3 * red[i]))).toBeLessThan(0.1 * std(blue));
+    expect(psnr(together, colour)).toBeGreaterThan(cleanScore);
+  });
+
+  test('any size, rate and readout gives a picture no worse than a flat one', () => {
+    const side = fc.integer({ min: 1, max: 37 });
+    const rate = fc.constantFrom(0.01, 0.1, 0.5, 0.9, 1);
+    fc.assert(
+      fc.property(
+        side,
+        side,
+        rate,
+        fc.constantFrom('signed', 'paired', 'binary'),
+        (width, height, rate, readout) => {
+          const small = testScene({ width, height });
+          const any = createCamera({ width, height, rate, readout });
+          const { data } = reconstruct(any, any.measure(small), options).image;
+          expect(std(data.map((value, i) => value - small.data[i]))).toBeLessThanOrEqual(
+            1.25 * std(small.data) + 1e-6,
+          );
+          expect(Math.abs(mean(data) - mean(small.data))).toBeLessThan(0.05);
+        },
+      ),
+      PROPERTY,
+    );
+  });
+});
+
+test('a size that is not a power of two improves steadily with the rate', () => {
+  const odd = testScene({ width: 67, height: 61 });
+  const scores = [0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 1].map((rate) => {
+    const any = createCamera({ width: 67, height: 61, rate });
+    return psnr(reconstruct(any, any.measure(odd)).image, odd);
+  });
+  expect(scores).toEqual(scores.toSorted((a, b) => a - b));
+  expect(scores.at(-1)).toBeGreaterThan(55);
+});
+
+describe('0/1 masks of the user', () => {
+  const small = testScene({ width: 16 });
+  const run = (masks, detector) => {
+    const own = createCamera({ width: 16, height: 16, masks });
+    return psnr(reconstruct(own, own.measure(small, detector)).image, small);
+  };
+
+  test('do as well as Hadamard masks, with one of them shown twice', () => {
+    const masks = randomMasks(128, 256);
+    masks.data.copyWithin(256, 0, 256);
+    const hadamard = createCamera({ width: 16, height: 16, count: 128 });
+    expect(run(masks, { offset: 7 })).toBeGreaterThan(
+      psnr(reconstruct(hadamard, hadamard.measure(small)).image, small) - 2,
+    );
+  });
+
+  test('may outnumber the pixels', () => {
+    expect(run(randomMasks(700, 256))).toBeGreaterThan(60);
+  });
+
+  test('do not amplify noise when they just about equal the pixels', () => {
+    const [half, square, more] = [128, 256, 700].map((rows) =>
+      run(randomMasks(rows, 256), { snr: 25 }),
+    );
+    expect(square).toBeGreaterThan(half);
+    expect(more).toBeGreaterThan(square);
+  });
+});
+
+test('lost readings are left out', () => {
+  const missing = [1, 5, 6, 700];
+  const holed = readings.map((value, k) => (missing.includes(k) ? NaN : value));
+  expect(score(camera, holed, { missing })).toBeGreaterThan(score(camera, readings) - 0.7);
+});
+
+test('losing the only mask that sees the level brings a warning', () => {
+  const { image, warnings } = reconstruct(camera, readings, { missing: [0] });
+  expect(warnings).toEqual([expect.stringContaining('level is arbitrary')]);
+  expect(std(image.data.map((value, i) => value - scene.data[i]))).toBeLessThan(0.02);
+});
+
+test('readings that belong to other masks bring a warning', () => {
+  for (const seed of [2, 3, 4]) {
+    const { warnings, validation } = reconstruct(createCamera({ ...camera.spec, seed }), readings, {
+      quality: 'fast',
+    });
+    expect(Math.abs(validation.correlation)).toBeLessThan(0.3);
+    expect(warnings).toEqual([expect.stringContaining("masks' order")]);
+  }
+});
+
+describe('running', () => {
+  test.each(METHODS)(
+    '%o reports rising progress, and gives the same picture asynchronously',
+    async (options) => {
+      const fractions = [];
+      const result = await reconstructAsync(camera, readings, {
+        ...options,
+        onProgress: ({ fraction }) => fractions.push(fraction),
+      });
+      expect(result).toEqual(reconstruct(camera, readings, options));
+      expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
+      expect(fractions.at(-1)).toBe(1);
+    },
+  );
+
+  test.each([10, 18, 25])('stopping at step %i gives the picture so far', (last) => {
+    let steps = 0;
+    const result = reconstruct(camera, readings, {
+      onProgress: () => (++steps === last ? 'stop' : undefined),
+    });
+    expect([steps, result.stopped]).toEqual([last, true]);
+    expect(psnr(result.image, scene)).toBeGreaterThan(20);
+  });
+
+  test('calls interleave, read their input at once, and abort alone', async () => {
+    const mine = readings.slice();
+    const controller = new AbortController();
+    const aborted = reconstructAsync(camera, mine, {
+      signal: controller.signal,
+      onProgress: ({ iteration }) => iteration > 20 && controller.abort(),
+    });
+    const kept = reconstructAsync(camera, mine);
+    mine.fill(NaN);
+    await expect(aborted).rejects.toMatchObject({ name: 'AbortError' });
+    expect(await kept).toEqual(reconstruct(camera, readings));
+  });
+
+  test('a result survives a larger job', () => {
+    const { image } = reconstruct(camera, readings, { quality: 'fast' });
+    const before = image.data.slice();
+    const large = createCamera({ width: 1024, height: 1024, rate: 0.01 });
+    reconstruct(large, normals(large.count, 1), { onProgress: () => 'stop' });
+    expect(image.data).toEqual(before);
+  });
+
+  test('1,000 calls whose callbacks throw or call again leave right results and flat memory', () => {
+    const tiny = createCamera({ width: 16, height: 16, rate: 0.5 });
+    const measured = tiny.measure(testScene({ width: 16 }));
+    const solve = (onProgress) =>
+      reconstruct(tiny.first(128), measured, { quality: 'fast', onProgress }).image.data;
+    const expected = solve();
+    const bytes = memoryBuffer().byteLength;
+    for (let i = 0; i < 333; i++) {
+      expect(() => solve(() => JSON.parse('{'))).toThrow(SyntaxError);
+      expect(
+        relativeError(
+          solve(({ iteration }) => iteration === 5 && solve()),
+          expected,
+        ),
+      ).toBe(0);
+    }
+    expect(memoryBuffer().byteLength).toBe(bytes);
+  });
+});
+
+test.each([
+  [
+    'too few readings',
+    [camera, readings.subarray(0, 1000)],
+    'readings: expected 1229 values, got 1000. If the capture stopped early, use camera.first(1000).',
+  ],
+  ['paired readings', [camera, [...readings, ...readings]], "readout: 'paired'"],
+  ['colour readings', [camera, [...readings, ...readings, ...readings]], 'channels: 3'],
+  [
+    'NaN',
+    [camera, readings.map((value, k) => (k === 7 ? NaN : value))],
+    'readings[7]: expected a finite number, got NaN',
+  ],
+  ['text', [camera, '1,2,3'], 'readings: expected an array of numbers'],
+  ['a spec for a camera', [camera.spec, readings], 'camera: expected the result of createCamera'],
+  ['a misspelt option', [camera, readings, { qualty: 'best' }], 'got "qualty"'],
+  [
+    'an unknown quality',
+    [camera, readings, { quality: 'good' }],
+    'quality: expected one of "fast", "balanced", "best", got "good"',
+  ],
+  ['a quality for TV', [camera, readings, { method: 'tv', quality: 'best' }], 'quality'],
+  [
+    'negative noise',
+    [camera, readings, { noise: -1 }],
+    'noise: expected a finite number that is at least 0, got -1',
+  ],
+  ['readings beyond Float32', [camera, Array.from(readings, (value) => value * 1e200)], 'Float32'],
+  ['readings below Float32', [camera, Array.from(readings, (value) => value * 1e-200)], 'Float32'],
+])('%s is refused', async (_, args, message) => {
+  expect(() => reconstruct(...args)).toThrow(message);
+  expect(isSparsightError(await reconstructAsync(...args).catch((error) => error))).toBe(true);
+});
+
+test('a picture past the limit is refused before anything is allocated', () => {
+  const bytes = memoryBuffer().byteLength;
+  expect(() => reconstruct(camera, readings, { channels: 2 ** 20 })).toThrow(LimitError);
+  expect(() => createCamera({ width: 1e5, height: 1e5, rate: 0.1 })).toThrow(LimitError);
+  expect(memoryBuffer().byteLength).toBe(bytes);
+});
