@@ -11,3 +11,12 @@ export {
 export { lasso, lassoAsync, type LassoOptions } from './convex/lasso.js';
 export type { L1Options, L1Result, PenaltyOptions } from './convex/options.js';
 export { softThreshold } from './convex/soft-threshold.js';
+export {
+  admira,
+  admiraAsync,
+  sparcs,
+  sparcsAsync,
+  type AdmiraOptions,
+  type SparcsOptions,
+  type SparcsResult,
+} from './low-rank/sparcs.js';
