@@ -64,3 +64,27 @@ export function medianOfFive(out: Ptr<f32>, x: Ptr<f32>, step: i32, length: Leng
     storeUpTo(out + at, left, f32x4.pmax(f32x4.pmin(f, g), f32x4.pmin(f32x4.pmax(f, g), e)));
   }
 }
+
+/** out = x·e²/(e² + level²), where e is the energy near each pixel. `out` may be either input. */
+export function keepStrong(
+  out: Ptr<f32>,
+  x: Ptr<f32>,
+  energy: Ptr<f32>,
+  level: f32,
+  length: Length,
+): void {
+  const end = bytes<f32>(length);
+  const weak = f32x4.splat(level * level);
+  // A gain below this is 0, which keeps denormals out of the next step.
+  const least = f32x4.splat(1e-4);
+  for (let at: usize = 0; at < end; at += 16) {
+    const left = end - at;
+    const e = loadUpTo(energy + at, left);
+    const gain = f32x4.div(f32x4.mul(e, e), mulAdd<f32>(e, e, weak));
+    storeUpTo(
+      out + at,
+      left,
+      v128.and(f32x4.mul(gain, loadUpTo(x + at, left)), f32x4.gt(gain, least)),
+    );
+  }
+}

@@ -50,7 +50,7 @@ const WEAK_SHARE = 0.1;
 const LEAST_FLOAT32 = 2 ** -126;
 
 /** v −= ⟨v, u⟩/⟨u, u⟩·u, which returns that factor. */
-function removeComponent(v: Floats, u: Floats): number {
+export function removeComponent(v: Floats, u: Floats): number {
   const factor = dot(v, u) / dot(u, u);
   combine(v, 1, v, -factor, u);
   return factor;

@@ -15,3 +15,5 @@ export {
   type VideoReconstructor,
 } from './reconstruct-video.js';
 export type { Video } from './sliding-window.js';
+export * from './joint/index.js';
+export * from './background/index.js';

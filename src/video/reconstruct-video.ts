@@ -1,4 +1,4 @@
-import { opticsOf, type Camera } from '../camera/camera.js';
+import type { Camera } from '../camera/camera.js';
 import {
   checkReadings,
   READING_OPTIONS,
@@ -6,12 +6,6 @@ import {
   type ReadingOptions,
 } from '../camera/readings.js';
 import { checkOptions } from '../core/check.js';
-import {
-  ArgumentRangeError,
-  ArgumentTypeError,
-  describe,
-  isSparsightError,
-} from '../core/errors.js';
 import {
   ASYNC_RUN_OPTIONS,
   RUN_OPTIONS,
@@ -22,6 +16,7 @@ import {
   type Steps,
 } from '../core/iteration.js';
 import type { Numbers, Raster } from '../core/types.js';
+import { checkClip } from './clip-readings.js';
 import { driverFor } from './driver.js';
 import { slidingWindow, WINDOW_OPTIONS, type Video, type WindowOptions } from './sliding-window.js';
 
@@ -86,53 +81,14 @@ export function createVideoReconstructor(
   };
 }
 
-function checkList<Item>(
-  name: string,
-  list: readonly Item[],
-  expected: string,
-  length?: number,
-): readonly Item[] {
-  const given: unknown = list;
-  if (!Array.isArray(given) || typeof given[0] === 'number')
-    throw new ArgumentTypeError(name, expected, describe(list));
-  if (length !== undefined && list.length !== length)
-    throw new ArgumentRangeError(name, `one for each of the ${length} frames`, String(list.length));
-  return list;
-}
-
 function clipSteps(
   cameras: Camera | readonly Camera[],
   readings: readonly RawReadings[],
   options: ClipOptions,
 ): Steps<Video> {
-  const { length } = checkList(
-    'readings',
-    readings,
-    'a list with an array of readings for each frame',
-  );
-  const each = Array.isArray(cameras)
-    ? checkList<Camera>('cameras', cameras, 'cameras', length)
-    : undefined;
-  if (!each) opticsOf(cameras as Camera, 'cameras');
-  if (options.missing)
-    checkList('missing', options.missing, 'a list with an array of indices for each frame', length);
+  const clip = checkClip(cameras, readings, options);
   const window = slidingWindow(options);
-  for (let index = 0; index < length; index++) {
-    const camera = each ? each[index] : (cameras as Camera);
-    opticsOf(camera, `cameras[${index}]`);
-    window.checkSize(`cameras[${index}]`, camera);
-    try {
-      const checked = checkReadings(camera, readings[index], {
-        ...options,
-        missing: options.missing?.[index],
-      });
-      window.add(() => ({ camera, readings: checked }));
-    } catch (error) {
-      if (isSparsightError(error) && /^(readings|missing)/.test(error.argument))
-        error.message = `frame ${index}, ${error.message}`;
-      throw error;
-    }
-  }
+  for (const exposed of clip) window.add(() => exposed);
   return window.advance(true);
 }
 

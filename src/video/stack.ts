@@ -41,7 +41,7 @@ export interface Stack {
   solutionOf(planes: Pixels, index: number): { problem: LinearProblem; x: Pixels };
 }
 
-function blockDiagonal(blocks: BoundOperator[], starts: number[]): BoundOperator {
+export function blockDiagonal(blocks: BoundOperator[], starts: number[]): BoundOperator {
   const { cols } = blocks[0];
   const rowsOf = (y: Floats, i: number): Floats => y.subarray(starts[i], starts[i + 1]);
   return {

@@ -69,7 +69,7 @@ it('gives the truncated SVD when it sees every entry, at any shape', () => {
       const matrix = randomMatrix(rows, cols, seed);
       const all = selectionOperator([...matrix.data.keys()], { length: rows * cols });
       const { residualNorm } = admira(all, matrix.data, { rows, cols, rank });
-      expect(residualNorm).toBeCloseTo(Math.hypot(...svd(matrix).values.subarray(rank)), 8);
+      expect(residualNorm).toBeCloseTo(Math.hypot(...svd(matrix).s.subarray(rank)), 8);
     }),
     PROPERTY,
   );

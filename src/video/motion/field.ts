@@ -19,9 +19,13 @@ export function isKnown(u: number, v: number): boolean {
   return Math.abs(u) <= UNKNOWN && Math.abs(v) <= UNKNOWN;
 }
 
-export function checkSameSize(name: string, got: Size, { width, height }: Size): void {
+export function checkSameSize(name: string, got: Size, { width, height }: Size, whose = ''): void {
   if (got.width !== width || got.height !== height)
-    throw new ArgumentRangeError(name, `${width}x${height} pixels`, `${got.width}x${got.height}`);
+    throw new ArgumentRangeError(
+      name,
+      `${whose}${width}x${height} pixels`,
+      `${got.width}x${got.height}`,
+    );
 }
 
 export function checkFlow(name: string, flow: Raster<Numbers>): Required<Raster<Numbers>> {
