@@ -18,9 +18,9 @@ def omp(A, y, sparsity):
     A = matrix(A, len(y))
 
     def job():
-        return orthogonal_mp(A, y, n_nonzero_coefs=sparsity)
+        return orthogonal_mp(A, y, n_nonzero_coefs=sparsity, precompute="auto")
 
-    return {"ms": least_ms(job, 3), "x": job()}
+    return {"ms": least_ms(job), "x": job()}
 
 
 def omp_batch(A, Y, rows, sparsity):
@@ -30,7 +30,7 @@ def omp_batch(A, Y, rows, sparsity):
     def job():
         found[:] = [orthogonal_mp_gram(A.T @ A, A.T @ Y, n_nonzero_coefs=sparsity)]
 
-    return {"ms": least_ms(job, 1), "residual": np.linalg.norm(Y - A @ found[0])}
+    return {"ms": least_ms(job, 3), "residual": np.linalg.norm(Y - A @ found[0])}
 
 
 def lasso(A, y, lambdas, tolerance=1e-4):
@@ -43,4 +43,4 @@ def lasso(A, y, lambdas, tolerance=1e-4):
             model.set_params(alpha=value / len(y)).fit(A, y)
         return model.coef_
 
-    return {"ms": least_ms(job, 3), "x": job()}
+    return {"ms": least_ms(job), "x": job()}

@@ -101,14 +101,13 @@ function* headline(Type: Floats): Generator<Row> {
 
   const greedy = python<Answer>('solvers.omp', { A: A.data, y, sparsity });
   yield race('OMP', () => omp(A, y, { sparsity }), 'scikit-learn', greedy, 2, 1e-5);
-  // With its default tolerance of 1e-4, scikit-learn ends twenty times further from x.
-  const tolerance = 1e-6;
-  const path = python<Answer>('solvers.lasso', {
-    A: A.data,
-    y,
-    lambdas: pathTo(lambda),
-    tolerance,
-  });
+  // The peer gets the loosest tolerance at which it ends as near to x as the lasso's solution is.
+  const reach = 1.1 * distance(lasso(A, y, { lambda }).x, x);
+  let path!: Answer;
+  for (const tolerance of [1e-4, 1e-5, 1e-6]) {
+    path = python<Answer>('solvers.lasso', { A: A.data, y, lambdas: pathTo(lambda), tolerance });
+    if (distance(path.x, x) <= reach) break;
+  }
   const peer = "scikit-learn's lasso path";
   yield race('Lasso', () => lasso(A, y, { lambda }), peer, path, 2, 1.1 * distance(path.x, x));
   yield race('Basis pursuit', () => basisPursuit(A, y), peer, path, 1.25, 1e-3);
@@ -133,7 +132,7 @@ function batch(): Row {
   const job = (): { residualNorm: number } => ompBatch(A, Y, { sparsity });
   const row = versus(
     'Batch OMP, 10,000 signals, 64 x 256, Float64',
-    time(job),
+    time(job, 3),
     'scikit-learn',
     peer.ms,
     40,
@@ -162,7 +161,7 @@ function* otherShapes(): Generator<Row> {
     const { A, y } = workload(shape, Float64Array);
     const label = `${name} (${rows} x ${cols})`;
     const race = (solver: string, job: () => { x: FloatArray }, answer: Answer): Row => {
-      const row = versus(`${solver}, ${label}`, time(job, 3), 'scikit-learn', answer.ms);
+      const row = versus(`${solver}, ${label}`, time(job), 'scikit-learn', answer.ms);
       return {
         ...row,
         measured: `${row.measured}; answers ${distance(job().x, answer.x).toExponential(0)} apart`,
