@@ -17,7 +17,7 @@ import {
 import { GaussianChannel } from './gaussian-channel.js';
 import { passMessages } from './loop.js';
 import { minimaxThreshold, transitionAt } from './minimax.js';
-import { fillBelief, type BoundPrior } from './model.js';
+import { fillBelief, type Belief, type BoundPrior } from './model.js';
 import {
   checkStopping,
   STOPPING_OPTIONS,
@@ -35,7 +35,14 @@ export interface AmpOptions extends StoppingOptions {
 const HIGHEST_RATE = 0.9;
 
 /** A signal that leaves less than this share of the spare readings is too near the phase transition. */
-const LEAST_SPARE = 0.4;
+const LEAST_SPARE = 0.5;
+
+/** How many values lie more than three deviations from 0, beyond the 0.27% that noise explains. */
+function countClear({ mean, variance }: Belief): number {
+  const variances = variance.view();
+  const clear = mean.view().filter((value, j) => value * value > 9 * variances[j]);
+  return clear.length - 0.0027 * mean.length;
+}
 
 function* ampSteps(
   scope: Scope,
@@ -46,16 +53,23 @@ function* ampSteps(
 ): Steps<Outcome> {
   const linear = scope.copy(y.kind, y);
   const system = buildSystem(scope, y.kind, A, { linear });
-  const threshold =
-    given ?? minimaxThreshold(Math.min(HIGHEST_RATE, system.independentRows / A.cols));
+  const rows = system.independentRows;
+  const best = minimaxThreshold(Math.min(HIGHEST_RATE, rows / A.cols));
+  const threshold = given ?? best;
   // The share of the readings that is left once noise alone has passed the threshold.
-  const spare = 1 - (2 * transitionAt(threshold).tail * A.cols) / system.independentRows;
+  const spare = 1 - (2 * transitionAt(threshold).tail * A.cols) / rows;
+  const recoverable = transitionAt(best).rho * rows;
+  let observed: Belief;
   const prior: BoundPrior = {
     start: (out) => fillBelief(out, 0, 0),
     // The doubt is the share of the readings that non-zeros use up. At 1, any y would be fitted.
     isStuck: (error, doubt) =>
-      (doubt > 0.5 && error > 0.2) || (1 - doubt < LEAST_SPARE * spare && error > 0.003),
-    estimate: (out, r) => thresholdPosterior(out.mean, out.variance, r.mean, r.variance, threshold),
+      (doubt > 0.5 && error > 0.2) ||
+      (1 - doubt < LEAST_SPARE * spare && error > 0.003 && countClear(observed) > recoverable / 2),
+    estimate(out, r) {
+      observed = r;
+      thresholdPosterior(out.mean, out.variance, r.mean, r.variance, threshold);
+    },
   };
   const model = { system, prior, channel: new GaussianChannel(scope, linear) };
   return yield* passMessages(

@@ -8,7 +8,13 @@ import {
   slowProduct,
 } from '../../support/arrays.js';
 import { solverContract } from '../contract.js';
-import { builtInOperator, gaussianMatrix, sparseProblem, sparseVector } from '../problems.js';
+import {
+  builtInOperator,
+  gaussianMatrix,
+  sparseProblem,
+  sparseVector,
+  withNoise,
+} from '../problems.js';
 import { mapEntries, partialCosines, withCorrelatedRows } from './problems.js';
 
 const priorFor = ({ x, sparsity }) => ({
@@ -87,6 +93,13 @@ describe.each(SOLVERS)('$name', ({ solve, options }) => {
       const result = solve(A, slowProduct(A, x), options({ x, sparsity }));
       expect(result.converged && relativeError(result.x, x) > 1e-3).toBe(false);
     }
+  });
+
+  it('converges for a very sparse signal in noise, at a low rate', () => {
+    const problem = withNoise(sparseProblem(100, 1000, 6, 2), 0.003);
+    const result = solve(problem.A, problem.y, options(problem));
+    expectClose(result.x, problem.x, 0.03);
+    expect(result.converged).toBe(true);
   });
 
   it('reaches a tight tolerance in Float64, and keeps to a limit on iterations', () => {
