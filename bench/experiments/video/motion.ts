@@ -74,9 +74,9 @@ function* knownFlow(): Generator<Row> {
   const together = (camera: Camera, options: JointOptions): number =>
     score(reconstructWithFlow(camera, sense(camera, frames), flows, options).frames, frames);
   const curves: Record<string, (camera: Camera) => number> = {
-    'one frame': (camera) => scoreAlone(camera, frames),
-    'two frames, with η': (camera) => together(camera, L1),
-    'two frames, without η': (camera) => together(camera, { ...L1, residual: false }),
+    'ℓ1, one frame': (camera) => scoreAlone(camera, frames),
+    'ℓ1, two with η': (camera) => together(camera, L1),
+    'ℓ1, two without η': (camera) => together(camera, { ...L1, residual: false }),
     'one frame, balanced': (camera) => scoreBalanced([camera, camera], frames),
     'two frames, denoising': (camera) => together(camera, {}),
   };
