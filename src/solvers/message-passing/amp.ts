@@ -35,7 +35,7 @@ export interface AmpOptions extends StoppingOptions {
 const HIGHEST_RATE = 0.9;
 
 /** A signal that leaves less than this share of the spare readings is too near the phase transition. */
-const LEAST_SPARE = 0.5;
+const LEAST_SPARE = 0.4;
 
 /** How many values lie more than three deviations from 0, beyond the 0.27% that noise explains. */
 function countClear({ mean, variance }: Belief): number {
@@ -63,9 +63,11 @@ function* ampSteps(
   const prior: BoundPrior = {
     start: (out) => fillBelief(out, 0, 0),
     // The doubt is the share of the readings that non-zeros use up. At 1, any y would be fitted.
-    isStuck: (error, doubt) =>
+    isStuck: (error, doubt, chance) =>
       (doubt > 0.5 && error > 0.2) ||
-      (1 - doubt < LEAST_SPARE * spare && error > 0.003 && countClear(observed) > recoverable / 2),
+      (1 - doubt < LEAST_SPARE * spare * (1 + chance) &&
+        error > 0.003 &&
+        countClear(observed) > recoverable / 2),
     estimate(out, r) {
       observed = r;
       thresholdPosterior(out.mean, out.variance, r.mean, r.variance, threshold);
