@@ -25,6 +25,12 @@ const REMATCH_EVERY = 2;
 /** The error that sets the tolls, against that of the surveys. */
 const TOLL_ERROR = 0.5;
 
+/** A key frame has many more readings than the rest: its error is below this share of theirs. */
+const KEY_ERROR = 0.65;
+
+/** Below this share, the other frames' patches are too noisy to help it at all. */
+const LONE_ERROR = 0.3;
+
 export interface Matching {
   /** Patches in a group: a multiple of 4, at most 32. */
   groupSize: number;
@@ -63,12 +69,12 @@ export function spaceTimePrior(scope: Scope, stack: Stack, matching: Matching): 
   const { job, findings, size, finished, relativeErrors, alike } = stack;
   const { groupSize, flowEvery } = matching;
   const { width, height } = size;
-  const frames = job.height / height;
+  const [frames, pixels] = [job.height / height, width * height];
   const rows = height >= PATCH_SIDE + 7 ? 8 : 4;
   const tables = Array.from({ length: frames - finished }, () =>
     scope.allocate('i32', matchCapacity(size, matching)),
   );
-  const flows = scope.allocate('f32', 2 * width * height * (frames - 1));
+  const flows = scope.allocate('f32', 2 * pixels * (frames - 1));
   const denoise = groupDenoiser(scope, job, groupSize);
 
   const rematch = (guide: Pixels, round: number): Ints[] =>
@@ -81,7 +87,8 @@ export function spaceTimePrior(scope: Scope, stack: Stack, matching: Matching): 
         const { tops, lefts } = patchGrid(size, round + frame);
         const starts = inner.copy('i32', lefts);
         const sameMasks = inner.copy('i32', alike[frame].map(Number));
-        const [before, after] = [frame, frames - 1 - frame].map((room) => Math.min(REACH, room));
+        const reach = relativeErrors[frame] < LONE_ERROR ? 0 : REACH;
+        const [before, after] = [frame, frames - 1 - frame].map((room) => Math.min(reach, room));
         const rowLength = lefts.length * groupSize;
         tops.forEach((top, row) => {
           matchPatchRowInClip(
@@ -105,6 +112,10 @@ export function spaceTimePrior(scope: Scope, stack: Stack, matching: Matching): 
       });
     });
 
+  // The other frames' groups would smooth a key frame too much, so it is denoised apart from them.
+  const keys = [...tables.keys()].filter((index) => relativeErrors[finished + index] < KEY_ERROR);
+  const keyFrames = keys.length > 0 ? scope.allocate('f32', frames * pixels) : undefined;
+
   let matches: Ints[] = [];
   let lastStep = -1;
   return (out, noisy, threshold, step) => {
@@ -117,7 +128,20 @@ export function spaceTimePrior(scope: Scope, stack: Stack, matching: Matching): 
       matches: table,
       threshold: threshold * Math.max(0.01, relativeErrors[finished + index]),
     }));
-    denoise(out, noisy, groups);
-    out.set(noisy.subarray(0, finished * width * height));
+    denoise(
+      out,
+      noisy,
+      groups.filter((_, index) => !keys.includes(index)),
+    );
+    if (keyFrames) {
+      denoise(
+        keyFrames,
+        noisy,
+        keys.map((index) => groups[index]),
+      );
+      for (const index of keys)
+        out.part(finished + index, pixels).set(keyFrames.part(finished + index, pixels));
+    }
+    out.set(noisy.subarray(0, finished * pixels));
   };
 }

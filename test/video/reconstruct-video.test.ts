@@ -36,6 +36,17 @@ describe('reconstructVideo', () => {
     expect(gain(still, film(still, { seed: 1 }))).toBeGreaterThan(-0.3);
   });
 
+  it('keeps the detail of a key frame among thinner ones', () => {
+    const scenes = pan(5, { v: 0 });
+    const cameras = scenes.map((_, k) =>
+      createCamera({ width: 40, height: 36, rate: k === 2 ? 0.6 : 0.1, seed: k }),
+    );
+    const mixed = { cameras, readings: scenes.map((scene, k) => cameras[k].measure(scene)) };
+    expect(scores(jointly(mixed).frames, scenes)[2]).toBeGreaterThan(
+      scores(oneByOne(mixed), scenes)[2],
+    );
+  });
+
   it('finds cuts, and treats a lone or a blank frame as a picture', () => {
     const other = view(40, 36, 80, 5);
     const scenes = [
