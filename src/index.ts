@@ -8,4 +8,5 @@ export * from './camera/index.js';
 export * from './imaging/index.js';
 export * from './video/index.js';
 export * from './classification/index.js';
+export * from './adaptive/index.js';
 export * from './analysis/index.js';

@@ -9,6 +9,8 @@ const COMMANDS: CommandTable = {
   masks: ["export a camera's masks for its hardware", () => import('./commands/masks.js')],
   train: ['train a classifier on labelled pictures', () => import('./commands/train.js')],
   classify: ['tell what readings show, with no picture', () => import('./commands/classify.js')],
+  dictionary: ['learn a tree of masks from pictures', () => import('./commands/dictionary.js')],
+  adapt: ['sense a picture adaptively', () => import('./commands/adapt.js')],
   'phase-transition': [
     'map where a sparse solver succeeds',
     () => import('./commands/phase-transition.js'),

@@ -1,0 +1,45 @@
+// Learning a tree beside NumPy with a proximal map compiled by numba, and the time of sensing.
+import { learnTreeDictionary, senseAdaptively } from 'sparsight';
+import { SPARE_DIRECTIONS } from '../../src/adaptive/learning/learn.js';
+import { samplePatches } from '../../src/adaptive/learning/patches.js';
+import { aerialPictures } from '../adaptive-data.js';
+import { formatTime, time, versus, type Row } from '../harness.js';
+import { python } from '../python.js';
+
+export default function* adaptive(): Generator<Row> {
+  const { training, test } = aerialPictures();
+  const [atoms, patches] = [127, 3000];
+  const learn = () => learnTreeDictionary(training, { method: 'laser', atoms, patches, seed: 1 });
+  const { lambda, objective } = learn().training ?? { lambda: 0, objective: [] };
+  const iterations = objective.length - 1;
+  const ours = time(learn, 2);
+  const { data } = samplePatches(training, { width: 32, height: 32 }, patches, 1);
+  for (const [name, span, target] of [
+    ['NumPy + numba', 0, 2],
+    ['NumPy + numba in our subspace', atoms + Math.ceil(SPARE_DIRECTIONS * atoms), undefined],
+  ] as const) {
+    const peer = python<{ ms: number; objective: number }>('adaptive.laser', {
+      patches: data,
+      rows: patches,
+      atoms,
+      threshold: lambda,
+      iterations,
+      span,
+    });
+    const row = versus(
+      `LASeR, ${atoms} atoms, ${patches} patches of 32², ${iterations} iterations`,
+      ours,
+      name,
+      peer.ms,
+      target,
+    );
+    const objectives = [objective[iterations], peer.objective].map((value) => value.toFixed(0));
+    yield { ...row, measured: `${row.measured}; objectives ${objectives.join(' and ')}` };
+  }
+
+  const dictionary = learnTreeDictionary(training);
+  for (const estimate of ['zeros', 'fast', 'balanced'] as const) {
+    const ms = time(() => senseAdaptively(dictionary, test[0], { rate: 0.072, estimate }), 1);
+    yield { job: `Sensing 1024² at 7.2%, estimate ${estimate}`, measured: formatTime(ms) };
+  }
+}

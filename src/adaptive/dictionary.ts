@@ -1,0 +1,95 @@
+import { checkNumbers, checkRaster, checkSize } from '../core/check-arrays.js';
+import { checkChoice, checkInteger, checkNumber, checkObject } from '../core/check.js';
+import { ArgumentRangeError } from '../core/errors.js';
+import { Random } from '../core/random.js';
+import type { Numbers, Raster } from '../core/types.js';
+import { allocateMatrix } from '../linalg/block.js';
+import { matrixProduct } from '../linalg/product.js';
+import { fillNormal } from '../linalg/vector.js';
+import { findNonFinite, maxAbs } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
+import { checkParents } from './tree.js';
+
+/** How large the coefficients were in training, from which a sensor predicts those not yet read. */
+export interface AtomStatistics {
+  /** For each atom, the mean magnitude of its coefficient, as a share of the largest such mean. */
+  magnitudes: Float32Array;
+  /** For each pair of atoms, how closely the magnitudes rise and fall together, from 0 to 1. */
+  affinities: Float32Array;
+}
+
+/** Orthonormal atoms on the nodes of a tree. It is plain data, which `encodeModel` saves. */
+export interface TreeDictionary {
+  kind: 'tree-dictionary';
+  /** The size of a patch. */
+  width: number;
+  height: number;
+  /** One patch after another. */
+  atoms: Float32Array;
+  /** For each atom, its parent: an earlier atom, or −1 for a root. */
+  parents: Int32Array;
+  statistics?: AtomStatistics;
+  /** The λ of the learning, and its objective before the first iteration and after each. */
+  training?: { lambda: number; objective: number[] };
+}
+
+const MAX_ATOMS = 4096;
+
+/** How far D·Dᵀ may move an entry of a standard normal vector. */
+const SKEW = 0.01;
+
+function checkShares(name: string, values: unknown, length: number): Float32Array {
+  const shares = new Float32Array(checkNumbers(name, values, length));
+  const index = shares.findIndex((share) => !(share > 0 && share <= 1));
+  if (index >= 0) checkNumber(`${name}[${index}]`, shares[index], { above: 0, max: 1 });
+  return shares;
+}
+
+/** D·Dᵀ = I is tried on one random vector, which costs no more than reading D. */
+function checkOrthonormal(atoms: Numbers, rows: number): Float32Array {
+  return withScope((scope) => {
+    const D = {
+      rows,
+      cols: atoms.length / rows,
+      data: scope.input('dictionary.atoms', 'f32', atoms),
+    };
+    const [probe, patch] = [rows, D.cols].map((cols) => allocateMatrix(scope, 'f32', 1, cols));
+    fillNormal(probe.data, new Random(0));
+    matrixProduct(patch, probe, D);
+    matrixProduct(probe, patch, D, { transposeB: true, beta: -1 });
+    if (maxAbs(probe.data) <= SKEW && findNonFinite(probe.data) < 0) return D.data.read();
+    const received = 'atoms of other lengths than 1, or not at right angles';
+    throw new ArgumentRangeError('dictionary.atoms', 'orthonormal atoms', received);
+  });
+}
+
+/** Checks a dictionary, and returns a copy of what sensing needs. */
+export function checkDictionary(dictionary: TreeDictionary): TreeDictionary {
+  const { kind, width, height, statistics } = checkObject('dictionary', dictionary);
+  checkChoice('dictionary.kind', kind, ['tree-dictionary']);
+  const pixels = checkSize(width, height, 'dictionary.');
+  const parents = checkParents('dictionary.parents', dictionary.parents);
+  const count = checkInteger('dictionary.parents.length', parents.length, {
+    min: 1,
+    max: MAX_ATOMS,
+  });
+  const atoms = checkOrthonormal(
+    checkNumbers('dictionary.atoms', dictionary.atoms, count * pixels),
+    count,
+  );
+  if (statistics === undefined) return { kind, width, height, atoms, parents };
+  const { magnitudes, affinities } = checkObject('dictionary.statistics', statistics);
+  return {
+    ...{ kind, width, height, atoms, parents },
+    statistics: {
+      magnitudes: checkShares('dictionary.statistics.magnitudes', magnitudes, count),
+      affinities: checkShares('dictionary.statistics.affinities', affinities, count ** 2),
+    },
+  };
+}
+
+export function checkGrey(name: string, picture: Raster<Numbers>): Raster<Numbers> {
+  const checked = checkRaster(name, picture);
+  if (checked.channels === 1) return checked;
+  throw new ArgumentRangeError(name, 'a grey picture', `${checked.channels} channels`);
+}

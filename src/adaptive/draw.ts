@@ -1,0 +1,64 @@
+import { checkSize } from '../core/check-arrays.js';
+import type { Raster } from '../core/types.js';
+import { checkDictionary, type TreeDictionary } from './dictionary.js';
+import { childrenOf, preorderOf } from './tree.js';
+
+const [GAP, LINK] = [2, 10];
+
+/** The fewest atoms in a row of the chain. */
+const COLUMNS = 16;
+
+/** Each node's column, which may be a fraction, and its row. A leading chain wraps like text. */
+function layOut(parents: Int32Array): { columns: Float64Array; rows: Int32Array; chain: number } {
+  const children = childrenOf(parents);
+  let chain = 0;
+  while (chain < parents.length && children(chain - 1).length === 1 && children(chain).length < 2)
+    chain++;
+  const [columns, rows] = [new Float64Array(parents.length), new Int32Array(parents.length)];
+  let leaves = 0;
+  for (const node of preorderOf(parents).order)
+    if (node >= chain && children(node).length === 0) columns[node] = leaves++;
+  for (let node = parents.length - 1; node >= chain; node--) {
+    const below = children(node);
+    if (below.length > 0)
+      columns[node] = (columns[below[0]] + columns[below[below.length - 1]]) / 2;
+  }
+  const across = Math.max(COLUMNS, leaves);
+  parents.forEach((parent, node) => {
+    if (node < chain) [columns[node], rows[node]] = [node % across, Math.floor(node / across)];
+    else rows[node] = parent < 0 ? 0 : rows[parent] + 1;
+  });
+  return { columns, rows, chain };
+}
+
+/** A picture, from 0 to 1, of the atoms laid out as their tree. Zero is mid-grey in each. */
+export function drawTreeDictionary(dictionary: TreeDictionary): Raster {
+  const { width, height, atoms, parents } = checkDictionary(dictionary);
+  const { columns, rows, chain } = layOut(parents);
+  const lefts = columns.map((column) => GAP + Math.round(column * (width + GAP)));
+  const tops = rows.map((row) => GAP + row * (height + LINK));
+  const size = {
+    width: Math.max(...lefts) + width + GAP,
+    height: Math.max(...tops) + height + GAP,
+  };
+  const data = new Float32Array(checkSize(size.width, size.height, "the drawing's ")).fill(1);
+  parents.forEach((parent, node) => {
+    const atom = atoms.subarray(node * width * height, (node + 1) * width * height);
+    const peak = atom.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    atom.forEach((value, i) => {
+      data[(tops[node] + Math.floor(i / width)) * size.width + lefts[node] + (i % width)] =
+        (1 + value / peak) / 2;
+    });
+    if (node < chain || parent < 0) return;
+    const [from, to] = [parent, node].map((end) => lefts[end] + (width >> 1));
+    const middle = tops[node] - LINK / 2;
+    data.fill(
+      0,
+      middle * size.width + Math.min(from, to),
+      middle * size.width + Math.max(from, to) + 1,
+    );
+    for (let y = tops[node] - LINK; y < tops[node]; y++)
+      data[y * size.width + (y < middle ? from : to)] = 0;
+  });
+  return { ...size, data };
+}

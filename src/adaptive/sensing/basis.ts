@@ -1,0 +1,123 @@
+// The trees that can be sensed, each as orthonormal atoms with a way to transform many patches.
+import { checkSize } from '../../core/check-arrays.js';
+import { checkChoice, checkInteger, checkObject, checkOptions } from '../../core/check.js';
+import type { Matrix } from '../../core/types.js';
+import { matrixProduct } from '../../linalg/product.js';
+import { idwt2 } from '../../transforms/dwt.js';
+import type { Plan } from '../../transforms/plans.js';
+import type { Size } from '../../transforms/shape.js';
+import { waveletParents } from '../../transforms/subbands.js';
+import { planDwt2, type Wavelet } from '../../transforms/wavelet-plan.js';
+import type { Floats } from '../../wasm/array.js';
+import type { Scope } from '../../wasm/scope.js';
+import { checkDictionary, type AtomStatistics, type TreeDictionary } from '../dictionary.js';
+import { balancedParents } from '../tree.js';
+
+/** The quadtree of a patch's wavelet coefficients, numbered as `dwt2` lays them out. */
+export interface WaveletTree extends Size {
+  kind: 'wavelet-tree';
+  /** Default 'haar'. */
+  wavelet?: Wavelet;
+  /** By default, until one coefficient is left. */
+  levels?: number;
+}
+
+/** Single pixels, row by row, as the nodes of a balanced tree. */
+export interface PixelTree extends Size {
+  kind: 'pixel-tree';
+  /** Default 2. */
+  degree?: number;
+}
+
+export type SensingTree = TreeDictionary | WaveletTree | PixelTree;
+
+export interface Basis extends Size {
+  parents: Int32Array;
+  statistics?: AtomStatistics;
+  /** A new array. */
+  atom(node: number): Float32Array;
+  /** Forward takes patches, one after another, to their coefficients. */
+  bind(scope: Scope): Plan;
+}
+
+function spike(length: number, at: number): Float32Array {
+  return new Float32Array(length).fill(1, at, at + 1);
+}
+
+function dictionaryBasis(dictionary: TreeDictionary): Basis {
+  const { width, height, atoms, parents, statistics } = checkDictionary(dictionary);
+  const [count, pixels] = [parents.length, width * height];
+  const rowsOf = (data: Floats, cols: number): Matrix<Floats> => ({
+    rows: data.length / cols,
+    cols,
+    data,
+  });
+  return {
+    ...{ width, height, parents, statistics },
+    atom: (node) => atoms.slice(node * pixels, (node + 1) * pixels),
+    bind(scope) {
+      const D = rowsOf(scope.copy('f32', atoms), pixels);
+      return {
+        forward: (out, x) =>
+          matrixProduct(rowsOf(out, count), rowsOf(x, pixels), D, { transposeB: true }),
+        inverse: (out, c) => matrixProduct(rowsOf(out, pixels), rowsOf(c, count), D),
+      };
+    },
+  };
+}
+
+function waveletBasis(tree: WaveletTree): Basis {
+  const {
+    width,
+    height,
+    wavelet = 'haar',
+  } = checkOptions(tree, ['kind', 'width', 'height', 'wavelet', 'levels'], 'tree');
+  const pixels = checkSize(width, height, 'tree.');
+  const options = {
+    wavelet,
+    levels: tree.levels ?? Math.max(1, Math.ceil(Math.log2(Math.max(width, height)))),
+  };
+  return {
+    ...{ width, height, parents: waveletParents({ width, height }, options) },
+    atom: (node) => idwt2({ width, height, data: spike(pixels, node) }, options).data,
+    bind(scope) {
+      const plan = planDwt2(scope, 'f32', width, height, options);
+      const each =
+        (map: Plan['forward']) =>
+        (out: Floats, input: Floats): void => {
+          for (let patch = 0; patch < out.length / pixels; patch++)
+            map(out.part(patch, pixels), input.part(patch, pixels));
+        };
+      return { forward: each(plan.forward), inverse: each(plan.inverse) };
+    },
+  };
+}
+
+function pixelBasis(tree: PixelTree): Basis {
+  const {
+    width,
+    height,
+    degree = 2,
+  } = checkOptions(tree, ['kind', 'width', 'height', 'degree'], 'tree');
+  const pixels = checkSize(width, height, 'tree.');
+  const copy: Plan['forward'] = (out, input) => void out.set(input);
+  return {
+    ...{
+      width,
+      height,
+      parents: balancedParents(pixels, checkInteger('tree.degree', degree, { min: 1 })),
+    },
+    atom: (node) => spike(pixels, node),
+    bind: () => ({ forward: copy, inverse: copy }),
+  };
+}
+
+export function basisOf(tree: SensingTree): Basis {
+  checkChoice('tree.kind', checkObject('tree', tree).kind, [
+    'tree-dictionary',
+    'wavelet-tree',
+    'pixel-tree',
+  ]);
+  if (tree.kind === 'tree-dictionary') return dictionaryBasis(tree);
+  return tree.kind === 'wavelet-tree' ? waveletBasis(tree) : pixelBasis(tree);
+}

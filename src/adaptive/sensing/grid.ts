@@ -1,0 +1,72 @@
+// A picture covered by whole patches, row by row. The last in each row and column is moved back to
+// end at the edge, so that every mask is a whole atom. Where patches overlap they are averaged.
+import { checkSize } from '../../core/check-arrays.js';
+import { ArgumentRangeError } from '../../core/errors.js';
+import type { Box } from '../../core/types.js';
+import type { Plan } from '../../transforms/plans.js';
+import type { Size } from '../../transforms/shape.js';
+import { gather, multiply, scatterAdd } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
+import type { Basis } from './basis.js';
+
+export class PatchGrid {
+  readonly across: number;
+  readonly down: number;
+  readonly patches: number;
+  /** Atoms in a patch. Atom `node` of a patch has the slot patch·nodes + node. */
+  readonly nodes: number;
+  readonly slots: number;
+
+  constructor(
+    readonly basis: Basis,
+    readonly picture: Size,
+  ) {
+    const { width, height } = picture;
+    checkSize(width, height);
+    if (width < basis.width || height < basis.height) {
+      const expected = `at least one patch of ${basis.width}x${basis.height}`;
+      throw new ArgumentRangeError('scene', expected, `${width}x${height}`);
+    }
+    this.across = Math.ceil(width / basis.width);
+    this.down = Math.ceil(height / basis.height);
+    this.patches = this.across * this.down;
+    this.nodes = basis.parents.length;
+    this.slots = this.patches * this.nodes;
+  }
+
+  box(patch: number): Box {
+    const { width, height } = this.basis;
+    const x = Math.min((patch % this.across) * width, this.picture.width - width);
+    const y = Math.min(Math.floor(patch / this.across) * height, this.picture.height - height);
+    return { x, y, width, height };
+  }
+
+  /** Forward takes a picture to the coefficients in all the slots. */
+  bind(scope: Scope): Plan {
+    const { basis, picture } = this;
+    const plan = basis.bind(scope);
+    const table = scope.allocate('i32', this.patches * basis.width * basis.height);
+    const pixels = table.view();
+    for (let patch = 0, at = 0; patch < this.patches; patch++) {
+      const { x, y, width, height } = this.box(patch);
+      for (let row = y; row < y + height; row++)
+        for (let col = x; col < x + width; col++) pixels[at++] = row * picture.width + col;
+    }
+    const patches = scope.allocate('f32', table.length).fill(1);
+    const shares = scope.zeros('f32', picture.width * picture.height);
+    scatterAdd(patches, table, shares);
+    const covers = shares.view();
+    for (let i = 0; i < covers.length; i++) covers[i] = 1 / covers[i];
+    return {
+      forward(out, image) {
+        gather(patches, image, table);
+        plan.forward(out, patches);
+      },
+      inverse(out, coefficients) {
+        plan.inverse(patches, coefficients);
+        scatterAdd(patches, table, out.fill(0));
+        multiply(out, out, shares);
+      },
+    };
+  }
+}

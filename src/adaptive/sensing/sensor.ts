@@ -1,0 +1,233 @@
+import { checkChoice, checkInteger, checkNumber, checkOptions } from '../../core/check.js';
+import { ArgumentRangeError } from '../../core/errors.js';
+import { runSteps, type Steps } from '../../core/iteration.js';
+import type { Box, Raster } from '../../core/types.js';
+import type { Size } from '../../transforms/shape.js';
+import { basisOf, type SensingTree } from './basis.js';
+import { ESTIMATES, pictureSteps, type Coefficients, type Estimate } from './estimate.js';
+import { PatchGrid } from './grid.js';
+import { checkSettings, SENSING_OPTIONS, type SensingOptions, type Settings } from './settings.js';
+
+/** A mask that the sensor wants shown. Its reading is the sum of the mask times the scene in `box`. */
+export interface MaskRequest {
+  /** Counts the masks handed out, from 0. */
+  id: number;
+  /** Counts the patches, row by row. */
+  patch: number;
+  /** The atom's place in the tree. */
+  node: number;
+  box: Box;
+}
+
+/** The scene's size is one patch if left out. */
+export interface TreeSensorOptions extends SensingOptions, Partial<Size> {}
+
+/** Chooses each mask from the readings so far. The caller shows the masks, and sets the pace. */
+export interface TreeSensor {
+  /** Hands out another mask, or undefined if none is ready: it is `done`, or waits for readings. */
+  next(): MaskRequest | undefined;
+  /**
+   * Hands out all the masks that are ready, or `limit` of them. Under a budget, ready means nearly
+   * as promising as the best.
+   */
+  batch(limit?: number): MaskRequest[];
+  /** The values of a mask that was handed out, the size of its box. */
+  mask(id: number): Raster;
+  /** Takes the reading of a mask that was handed out, in any order. An error changes nothing. */
+  record(id: number, reading: number): void;
+  /** The masks that were handed out and still have no reading. */
+  pending(): MaskRequest[];
+  /** The picture from the readings so far. */
+  picture(options?: { estimate?: Estimate }): Raster;
+  /** One pixel for each patch: the atoms read there, for each of its pixels. */
+  rateMap(): Raster;
+  /** The atoms whose reading reached the threshold, as patch · atoms + node, in order. */
+  support(): Int32Array;
+  /** Whether every reading is in, and no more are wanted. */
+  readonly done: boolean;
+  /** Atoms read so far. */
+  readonly count: number;
+  /** Readings recorded so far: two for each atom when paired. */
+  readonly readingCount: number;
+}
+
+/** Under a budget, a batch ends at this share of its first mask's promise. */
+const BATCH_SHARE = 0.7;
+
+const FLOAT32_MAX = 3.4e38;
+
+export class Sensor implements TreeSensor {
+  readonly settings: Settings;
+  readingCount = 0;
+  /** Masks for each atom. */
+  private readonly shots: number;
+  /** The slot of each atom that has been chosen. */
+  private readonly chosen: number[] = [];
+  /** What the last of them promised. */
+  private promise = 0;
+  /** For each mask handed out; NaN until it is recorded. */
+  private readonly readings: number[] = [];
+  private readonly read: Omit<Coefficients, 'noise'> = { slots: [], values: [] };
+  /** The squared factors from readings to coefficients, summed over all the readings used. */
+  private noiseGain = 0;
+  /** Atoms that each patch may still have. */
+  private readonly quotas: Int32Array;
+  private readonly peaks = new Map<number, number>();
+
+  constructor(
+    readonly grid: PatchGrid,
+    options: SensingOptions,
+  ) {
+    const { budget, fixed, paired } = (this.settings = checkSettings(grid, options));
+    this.shots = paired ? 2 : 1;
+    this.quotas = new Int32Array(grid.patches).map((_, patch) =>
+      fixed ? Math.ceil((budget - patch) / grid.patches) : budget,
+    );
+  }
+
+  get count(): number {
+    return this.read.slots.length;
+  }
+
+  get done(): boolean {
+    return this.readingCount === this.readings.length && !this.hasMask(this.settings.least);
+  }
+
+  next(): MaskRequest | undefined {
+    return this.hasMask(this.settings.least) ? this.handOut() : undefined;
+  }
+
+  batch(limit?: number): MaskRequest[] {
+    const most = limit === undefined ? Infinity : checkInteger('limit', limit, { min: 1 });
+    const { least, budget } = this.settings;
+    if (!this.hasMask(least)) return [];
+    const requests = [];
+    const bar = budget < this.grid.slots ? Math.max(least, BATCH_SHARE * this.promise) : least;
+    while (requests.length < most && this.hasMask(bar)) requests.push(this.handOut());
+    return requests;
+  }
+
+  mask(id: number): Raster {
+    const { node } = this.request(this.checkId(id));
+    const { basis } = this.grid;
+    const { paired, scale } = this.settings;
+    const data = basis.atom(node);
+    const divisor = (paired && id % 2 === 1 ? -1 : 1) * (paired ? this.peakOf(node) : 1 / scale);
+    for (let i = 0; i < data.length; i++)
+      data[i] = paired ? Math.max(0, data[i] / divisor) : data[i] / divisor;
+    return { width: basis.width, height: basis.height, data };
+  }
+
+  record(id: number, reading: number): void {
+    const { readings, shots, settings, grid } = this;
+    if (!Number.isNaN(readings[this.checkId(id)]))
+      throw new ArgumentRangeError(
+        'id',
+        'a mask that awaits its reading',
+        `${id}, which was already recorded`,
+      );
+    const slot = this.chosen[Math.floor(id / shots)];
+    const node = slot % grid.nodes;
+    const factor = settings.paired ? this.peakOf(node) : 1 / settings.scale;
+    const most = FLOAT32_MAX / shots / factor;
+    if (typeof reading !== 'number' || !(Math.abs(reading) <= most))
+      checkNumber('reading', checkNumber('reading', reading), { min: -most, max: most });
+
+    readings[id] = reading;
+    this.readingCount++;
+    const value = factor * (settings.paired ? readings[id & ~1] - readings[id | 1] : reading);
+    if (Number.isNaN(value)) return;
+    this.read.slots.push(slot);
+    this.read.values.push(value);
+    this.noiseGain += shots * factor ** 2;
+    settings.rule.observe((slot - node) / grid.nodes, node, Math.abs(value));
+  }
+
+  pending(): MaskRequest[] {
+    return this.readings.flatMap((reading, id) =>
+      Number.isNaN(reading) ? [this.request(id)] : [],
+    );
+  }
+
+  picture(options: { estimate?: Estimate } = {}): Raster {
+    const { estimate = this.settings.estimate } = checkOptions(options, ['estimate']);
+    return runSteps(this.pictureSteps(checkChoice('estimate', estimate, ESTIMATES)));
+  }
+
+  pictureSteps(estimate: Estimate): Steps<Raster> {
+    const noise = this.settings.noise * Math.sqrt(this.noiseGain / (this.count || 1));
+    return pictureSteps(this.grid, { ...this.read, noise }, estimate);
+  }
+
+  rateMap(): Raster {
+    const { across, down, patches, nodes, basis } = this.grid;
+    const counts = new Float32Array(patches);
+    for (const slot of this.read.slots) counts[Math.floor(slot / nodes)]++;
+    return {
+      width: across,
+      height: down,
+      data: counts.map((count) => count / (basis.width * basis.height)),
+    };
+  }
+
+  support(): Int32Array {
+    const { slots, values } = this.read;
+    return Int32Array.from(
+      slots.filter((_, i) => Math.abs(values[i]) >= this.settings.least),
+    ).sort();
+  }
+
+  /** Whether a mask can be handed out. It chooses another atom, that promises `bar`, if need be. */
+  private hasMask(bar: number): boolean {
+    const { rule, budget } = this.settings;
+    while (this.readings.length === this.shots * this.chosen.length) {
+      if (this.chosen.length === budget || rule.promise() < bar) return false;
+      this.promise = rule.promise();
+      const slot = rule.take();
+      if (this.quotas[Math.floor(slot / this.grid.nodes)]-- > 0) this.chosen.push(slot);
+    }
+    return true;
+  }
+
+  private handOut(): MaskRequest {
+    return this.request(this.readings.push(NaN) - 1);
+  }
+
+  private request(id: number): MaskRequest {
+    const slot = this.chosen[Math.floor(id / this.shots)];
+    const patch = Math.floor(slot / this.grid.nodes);
+    return { id, patch, node: slot % this.grid.nodes, box: this.grid.box(patch) };
+  }
+
+  private checkId(id: number): number {
+    const { length } = this.readings;
+    if (Number.isInteger(id) && id >= 0 && id < length) return id;
+    const received = `${checkInteger('id', id)}, which is out of turn`;
+    throw new ArgumentRangeError('id', `one of the ${length} masks handed out so far`, received);
+  }
+
+  /** The largest magnitude in an atom. */
+  private peakOf(node: number): number {
+    const peak =
+      this.peaks.get(node) ??
+      this.grid.basis.atom(node).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    this.peaks.set(node, peak);
+    return peak;
+  }
+}
+
+/**
+ * A sensor that walks down a tree of masks, in each patch of a scene, as far as the readings promise.
+ *
+ * @example
+ * const sensor = createTreeSensor(dictionary, { width: 256, height: 256, rate: 0.07 });
+ * for (let request; (request = sensor.next()); )
+ *   sensor.record(request.id, await show(sensor.mask(request.id), request.box));
+ * const image = sensor.picture();
+ */
+export function createTreeSensor(tree: SensingTree, options: TreeSensorOptions = {}): TreeSensor {
+  checkOptions(options, [...SENSING_OPTIONS, 'width', 'height']);
+  const basis = basisOf(tree);
+  const { width = basis.width, height = basis.height } = options;
+  return new Sensor(new PatchGrid(basis, { width, height }), options);
+}

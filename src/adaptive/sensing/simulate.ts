@@ -1,0 +1,109 @@
+import { checkOptions } from '../../core/check.js';
+import {
+  asPart,
+  ASYNC_RUN_OPTIONS,
+  RUN_OPTIONS,
+  runSteps,
+  runStepsAsync,
+  type AsyncRunOptions,
+  type RunOptions,
+  type Steps,
+} from '../../core/iteration.js';
+import { checkSeed, Random } from '../../core/random.js';
+import type { Numbers, Raster } from '../../core/types.js';
+import { withScope } from '../../wasm/scope.js';
+import { checkGrey } from '../dictionary.js';
+import { basisOf, type SensingTree } from './basis.js';
+import { PatchGrid } from './grid.js';
+import { Sensor, type MaskRequest } from './sensor.js';
+import { SENSING_OPTIONS, type SensingOptions } from './settings.js';
+
+export interface AdaptiveOptions extends SensingOptions {
+  /** Chooses the noise. */
+  seed?: number;
+}
+
+export interface AdaptiveResult {
+  image: Raster;
+  /** Atoms read. */
+  count: number;
+  /** Masks shown: twice `count` when paired. */
+  readingCount: number;
+  /** One pixel for each patch: the atoms read there, for each of its pixels. */
+  rateMap: Raster;
+  /** The atoms whose reading reached the threshold, as patch · atoms + node, in order. */
+  support: Int32Array;
+}
+
+/** Readings between two reports of progress. */
+const READINGS_A_STEP = 4096;
+
+/** A noiseless detector: the only holder of the scene. It gives the sum of a mask times the scene. */
+function detectorOf(sensor: Sensor, scene: Raster<Numbers>): (request: MaskRequest) => number {
+  const { grid, settings } = sensor;
+  const [pixels, coefficients] = withScope((scope) => {
+    const [input, out] = [
+      scope.input('scene.data', 'f32', scene.data),
+      scope.allocate('f32', grid.slots),
+    ];
+    // Signed masks are multiples of the atoms, so one transform answers them all.
+    grid.bind(scope).forward(out, input);
+    return [input.read(), out.read()];
+  });
+  if (!settings.paired)
+    return ({ patch, node }) => settings.scale * coefficients[patch * grid.nodes + node];
+  return ({ id, box: { x, y, width, height } }) => {
+    const { data } = sensor.mask(id);
+    let sum = 0;
+    for (let row = 0; row < height; row++)
+      for (let col = 0; col < width; col++)
+        sum += data[row * width + col] * pixels[(y + row) * scene.width + x + col];
+    return sum;
+  };
+}
+
+function* simulationSteps(
+  tree: SensingTree,
+  scene: Raster<Numbers>,
+  options: AdaptiveOptions,
+): Steps<AdaptiveResult> {
+  const { width, height } = checkGrey('scene', scene);
+  const sensor = new Sensor(new PatchGrid(basisOf(tree), { width, height }), options);
+  const { noise, budget, estimate } = sensor.settings;
+  const random = new Random(checkSeed(options.seed));
+  const detect = detectorOf(sensor, scene);
+  let stop = false;
+  for (let request; !stop && (request = sensor.next());) {
+    sensor.record(request.id, detect(request) + (noise && noise * random.normal()));
+    if (sensor.readingCount % READINGS_A_STEP === 0)
+      stop = yield { stage: 'sensing', fraction: (0.2 * sensor.count) / budget, residual: 0 };
+  }
+  const image = yield* asPart(sensor.pictureSteps(stop ? 'zeros' : estimate), 0.2, 1);
+  const { count, readingCount } = sensor;
+  return { image, count, readingCount, rateMap: sensor.rateMap(), support: sensor.support() };
+}
+
+/**
+ * Simulates a tree sensor on a grey scene, patch by patch. The sensor gets nothing but readings.
+ *
+ * @example
+ * const { image, count, rateMap } = senseAdaptively(dictionary, scene, { rate: 0.072 });
+ */
+export function senseAdaptively(
+  tree: SensingTree,
+  scene: Raster<Numbers>,
+  options: AdaptiveOptions & RunOptions = {},
+): AdaptiveResult {
+  checkOptions(options, [...SENSING_OPTIONS, 'seed', ...RUN_OPTIONS]);
+  return runSteps(simulationSteps(tree, scene, options), options);
+}
+
+/** {@link senseAdaptively} in slices, which takes a `signal`. */
+export async function senseAdaptivelyAsync(
+  tree: SensingTree,
+  scene: Raster<Numbers>,
+  options: AdaptiveOptions & AsyncRunOptions = {},
+): Promise<AdaptiveResult> {
+  checkOptions(options, [...SENSING_OPTIONS, 'seed', ...ASYNC_RUN_OPTIONS]);
+  return runStepsAsync(simulationSteps(tree, scene, options), options);
+}
