@@ -28,6 +28,13 @@ const USUAL_NOISE_SHARE = 1e-3;
 /** Bounds on the ridge, against the mean eigenvalue. The least is what Float32 can still factor. */
 const [LEAST_RIDGE, GREATEST_RIDGE] = [2 ** -14, 2 ** -2];
 
+/**
+ * In a direction that no mask sees, A and y hold nothing but the Gram matrix's rounding over the
+ * ridge. With fewer masks than pixels, a ridge of this share of the largest eigenvalue keeps the norm
+ * of A at 1. With more, an exact fit divides by A, so the ridge must be this many times the rounding.
+ */
+const [WIDE_MARGIN, TALL_MARGIN] = [2 ** -15, 2 ** 15];
+
 /** Masks beyond the number of pixels measure the noise, if there are this many, and an eighth more. */
 const LEAST_SPARE = 16;
 
@@ -48,15 +55,34 @@ interface System {
   gram: Matrix<Floats>;
   trace: number;
   largestEigenvalue: number;
+  /** The least ridge that outweighs the rounding of `gram`. */
+  safeRidge: number;
+}
+
+function randomVector(scope: Scope, length: number): Floats {
+  const random = new Random(0);
+  return scope.copy(
+    'f32',
+    Array.from({ length }, () => random.normal()),
+  );
+}
+
+/** How far `gram` is from EᵀE, in a random direction. */
+function roundingOf(gram: Matrix<Floats>, E: Matrix<Floats>): number {
+  return withScope((scope) => {
+    const x = randomVector(scope, E.cols);
+    const [b, direct, error] = [E.rows, E.cols, E.cols].map((n) => scope.allocate('f32', n));
+    bindMatrix(E).apply(b, x);
+    bindMatrix(E).adjoint(direct, b);
+    bindMatrix(gram).apply(error, x);
+    combine(error, 1, error, -1, direct);
+    return norm(error) / norm(x);
+  });
 }
 
 function largestEigenvalueOf(gram: Matrix<Floats>): number {
   return withScope((scope) => {
-    const random = new Random(0);
-    const x = scope.copy(
-      'f32',
-      Array.from({ length: gram.rows }, () => random.normal()),
-    );
+    const x = randomVector(scope, gram.rows);
     const next = scope.allocate('f32', gram.rows);
     let value = norm(x);
     for (let step = 0; step < 12 && value > 0; step++) {
@@ -82,15 +108,20 @@ function buildSystem(owner: Scope, masks: Matrix<Floats>, { kept, shifted }: Den
   }
   const size = Math.min(E.rows, E.cols);
   const gram = allocateMatrix(owner, 'f32', size, size);
-  (E.rows <= E.cols ? gramOfRows : gramOfColumns)(gram, E);
-  return { E, unit, gram, trace: norm(E.data) ** 2, largestEigenvalue: largestEigenvalueOf(gram) };
+  const wide = E.rows <= E.cols;
+  (wide ? gramOfRows : gramOfColumns)(gram, E);
+  const largestEigenvalue = largestEigenvalueOf(gram);
+  const safeRidge = wide ? WIDE_MARGIN * largestEigenvalue : TALL_MARGIN * roundingOf(gram, E);
+  return { E, unit, gram, trace: norm(E.data) ** 2, largestEigenvalue, safeRidge };
 }
 
 /** A power of 4, so that captures with similar noise share one factor. */
-function ridgeFor({ E, gram, trace }: System, noiseShare = USUAL_NOISE_SHARE): number {
-  const share = (noiseShare / PRIOR_ERROR_SHARE) * (gram.rows / E.rows);
+function ridgeFor({ E, gram, trace, safeRidge }: System, noiseShare: number | undefined): number {
+  const share = ((noiseShare ?? USUAL_NOISE_SHARE) / PRIOR_ERROR_SHARE) * (gram.rows / E.rows);
   const rounded = 4 ** Math.round(Math.log2(share) / 2);
-  return Math.min(GREATEST_RIDGE, Math.max(LEAST_RIDGE, rounded)) * (trace / gram.rows || 1);
+  const bounded = Math.min(GREATEST_RIDGE, Math.max(LEAST_RIDGE, rounded));
+  // The usual noise already asks for enough, since no exact fit follows it.
+  return Math.max(noiseShare === undefined ? 0 : safeRidge, bounded * (trace / gram.rows || 1));
 }
 
 /** Where rounding has cost the matrix its definiteness, the ridge grows until it has it again. */

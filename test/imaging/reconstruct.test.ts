@@ -207,6 +207,33 @@ describe('0/1 masks of the user', () => {
   });
 });
 
+describe('stating that there is no noise does no harm', () => {
+  const random = new Random(3);
+  const bits = Array.from({ length: 2 ** 19 }, () => random.below(2));
+  const spots = Array.from({ length: 512 }, () => [16 * random.uniform(), 16 * random.uniform()]);
+  const spot = (k, i) =>
+    Math.exp(-(((i % 16) - spots[k][0]) ** 2 + ((i >> 4) - spots[k][1]) ** 2) / 8);
+
+  test.each([
+    ['a short list shown four times', 16, 384, (k, i) => bits[(k % 96) * 256 + i]],
+    ['masks coarser than the pixels', 16, 512, (k, i) => bits[k * 256 + (i & 0xee)]],
+    ['blurred spots', 16, 512, spot],
+    ['an open mask after each', 32, 768, (k, i) => (k % 2 ? 1 : bits[(k >> 1) * 1024 + i])],
+  ])('with %s', (_, side, rows, entry) => {
+    const cols = side * side;
+    const data = new Float32Array(rows * cols).map((_, i) => entry(Math.floor(i / cols), i % cols));
+    const own = createCamera({ width: side, height: side, masks: { rows, cols, data } });
+    const truth = testScene({ width: side });
+    const exact = own.measure(truth);
+    for (const options of [{ quality: 'fast' }, { method: 'tv' }] as const) {
+      const [unstated, ...stated] = [undefined, 0, 1e-5].map((noise) =>
+        psnr(reconstruct(own, exact, { ...options, noise }).image, truth),
+      );
+      expect(Math.min(...stated)).toBeGreaterThan(unstated - 1.5);
+    }
+  });
+});
+
 test('lost readings are left out', () => {
   const missing = [1, 5, 6, 700];
   const holed = readings.map((value, k) => (missing.includes(k) ? NaN : value));
