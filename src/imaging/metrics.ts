@@ -1,7 +1,7 @@
 // How near a picture is to a reference. Nothing is clipped or aligned first.
 import { checkRaster } from '../core/check-arrays.js';
 import { checkNumber, checkOptions } from '../core/check.js';
-import { ArgumentRangeError } from '../core/errors.js';
+import { ArgumentRangeError, NumericalError } from '../core/errors.js';
 import type { Numbers, Raster } from '../core/types.js';
 import { norm, normalise, rescale } from '../linalg/vector.js';
 import type { WasmArray } from '../wasm/array.js';
@@ -105,6 +105,8 @@ export function ssim(
       });
       total += similarityOfWindows(moments[0], moments[1], moments[2], moments[3]);
     }
+    if (!Number.isFinite(total))
+      throw new NumericalError('peak', "a value near the pictures' white", String(peak));
     return total / (channels * rows * columns);
   });
 }

@@ -55,3 +55,8 @@ test('pictures of different shapes are refused', () => {
     ),
   ).toThrow('image.data[0]');
 });
+
+test('SSIM refuses values whose squares overflow, and never gives NaN', () => {
+  const huge = raster((i) => 1e200 * image.data[i]);
+  expect(() => ssim(huge, reference)).toThrow(/peak: expected a value near/);
+});
