@@ -19,7 +19,7 @@ export interface BoundPrior {
    * x's expected relative error, and by the share of the doubt in a reading that is not noise, which
    * few readings leave uncertain by `chance`.
    */
-  isStuck?: (error: number, doubt: number, chance: number) => boolean;
+  isStuck?: ((error: number, doubt: number, chance: number) => boolean) | undefined;
 }
 
 export interface BoundChannel {
