@@ -6,7 +6,7 @@ import { mulAdd } from '../wasm/simd';
 /** Bytes from one row to the next. */
 export const ROW: usize = 36 * 16;
 
-const PIVOT_COLUMN = memory.data(<i32>ROW, 16);
+const PIVOT_COLUMNS = memory.data(2 * <i32>ROW, 16);
 
 
 @inline
@@ -85,33 +85,75 @@ export function laneProduct(out: usize, a: usize, b: usize, size: i32, cols: i32
   }
 }
 
-/** Replaces the lower triangle of a positive definite matrix by that of minus its inverse. */
+/** Entry (i, j) of a symmetric matrix of which only the lower triangle is kept. */
+@inline
+function lowerEntry(matrix: usize, i: i32, j: i32): usize {
+  return entry(matrix, max(i, j), min(i, j));
+}
+
+
+@inline
+function subtractProducts(at: usize, f: v128, c: v128, g: v128, d: v128): void {
+  v128.store(at, f32x4.sub(v128.load(at), mulAdd<f32>(f, c, f32x4.mul(g, d))));
+}
+
+/**
+ * Replaces the lower triangle of a positive definite matrix by that of minus its inverse. It sweeps
+ * two pivots at a time: with C their columns and P the 2x2 block where they cross, A −= C·P⁻¹·Cᵀ,
+ * those columns become C·P⁻¹, and the block −P⁻¹.
+ */
 export function laneSweep(matrix: usize, size: i32): void {
-  for (let pivot = 0; pivot < size; pivot++) {
+  for (let p = 0; p < size; p += 2) {
+    const a = v128.load(entry(matrix, p, p));
+    const ratio = f32x4.div(v128.load(entry(matrix, p + 1, p)), a);
+    const first = f32x4.div(f32x4.splat(1), a);
+    const remainder = f32x4.sub(
+      v128.load(entry(matrix, p + 1, p + 1)),
+      f32x4.mul(ratio, v128.load(entry(matrix, p + 1, p))),
+    );
+    const second = f32x4.div(f32x4.splat(1), remainder);
+    // The second column is taken less its share of the first, as two single sweeps would have it.
     for (let i = 0; i < size; i++) {
-      v128.store(PIVOT_COLUMN + 16 * i, v128.load(entry(matrix, max(i, pivot), min(i, pivot))));
-    }
-    const inverse = f32x4.div(f32x4.splat(1), v128.load(PIVOT_COLUMN + 16 * pivot));
-    for (let i = 0; i < size; i += 4) {
-      const f0 = f32x4.mul(inverse, v128.load(PIVOT_COLUMN + 16 * i));
-      const f1 = f32x4.mul(inverse, v128.load(PIVOT_COLUMN + 16 * i, 16));
-      const f2 = f32x4.mul(inverse, v128.load(PIVOT_COLUMN + 16 * i, 32));
-      const f3 = f32x4.mul(inverse, v128.load(PIVOT_COLUMN + 16 * i, 48));
-      for (let j = 0; j < i + 4; j++) {
-        const c = v128.load(PIVOT_COLUMN + 16 * j);
-        const at = entry(matrix, i, j);
-        v128.store(at, f32x4.sub(v128.load(at), f32x4.mul(f0, c)));
-        v128.store(at, f32x4.sub(v128.load(at, ROW), f32x4.mul(f1, c)), ROW);
-        v128.store(at, f32x4.sub(v128.load(at, 2 * ROW), f32x4.mul(f2, c)), 2 * ROW);
-        v128.store(at, f32x4.sub(v128.load(at, 3 * ROW), f32x4.mul(f3, c)), 3 * ROW);
-      }
-    }
-    for (let i = 0; i < size; i++) {
+      const c = v128.load(lowerEntry(matrix, i, p));
+      v128.store(PIVOT_COLUMNS + 32 * i, c);
       v128.store(
-        entry(matrix, max(i, pivot), min(i, pivot)),
-        f32x4.mul(inverse, v128.load(PIVOT_COLUMN + 16 * i)),
+        PIVOT_COLUMNS + 32 * i,
+        f32x4.sub(v128.load(lowerEntry(matrix, i, p + 1)), f32x4.mul(ratio, c)),
+        16,
       );
     }
-    v128.store(entry(matrix, pivot, pivot), f32x4.neg(inverse));
+    for (let i = 0; i < size; i += 4) {
+      const rows = PIVOT_COLUMNS + 32 * i;
+      const f0 = f32x4.mul(first, v128.load(rows));
+      const g0 = f32x4.mul(second, v128.load(rows, 16));
+      const f1 = f32x4.mul(first, v128.load(rows, 32));
+      const g1 = f32x4.mul(second, v128.load(rows, 48));
+      const f2 = f32x4.mul(first, v128.load(rows, 64));
+      const g2 = f32x4.mul(second, v128.load(rows, 80));
+      const f3 = f32x4.mul(first, v128.load(rows, 96));
+      const g3 = f32x4.mul(second, v128.load(rows, 112));
+      let at = entry(matrix, i, 0);
+      let column = PIVOT_COLUMNS;
+      do {
+        const c = v128.load(column);
+        const d = v128.load(column, 16);
+        subtractProducts(at, f0, c, g0, d);
+        subtractProducts(at + ROW, f1, c, g1, d);
+        subtractProducts(at + 2 * ROW, f2, c, g2, d);
+        subtractProducts(at + 3 * ROW, f3, c, g3, d);
+        at += 16;
+        column += 32;
+      } while (column < rows + 128);
+    }
+    for (let i = 0; i < size; i++) {
+      const g = f32x4.mul(second, v128.load(PIVOT_COLUMNS + 32 * i, 16));
+      const f = f32x4.mul(first, v128.load(PIVOT_COLUMNS + 32 * i));
+      v128.store(lowerEntry(matrix, i, p), f32x4.sub(f, f32x4.mul(ratio, g)));
+      v128.store(lowerEntry(matrix, i, p + 1), g);
+    }
+    const cross = f32x4.mul(ratio, second);
+    v128.store(entry(matrix, p, p), f32x4.neg(mulAdd<f32>(ratio, cross, first)));
+    v128.store(entry(matrix, p + 1, p), cross);
+    v128.store(entry(matrix, p + 1, p + 1), f32x4.neg(second));
   }
 }

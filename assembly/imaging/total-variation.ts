@@ -3,6 +3,22 @@
 import { bytes, loadUpTo, mulAdd, storeUpTo, sumLanes } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
+
+@inline
+function divergenceVector(
+  out: usize,
+  x: usize,
+  px: usize,
+  py: usize,
+  stride: usize,
+  left: usize,
+  step: v128,
+): void {
+  const across = f32x4.sub(loadUpTo(px, left), loadUpTo(px - 4, left));
+  const down = f32x4.sub(loadUpTo(py, left), loadUpTo(py - stride, left));
+  storeUpTo(out, left, mulAdd<f32>(step, f32x4.add(across, down), loadUpTo(x, left)));
+}
+
 /** out = x + step·div p. Before `px` there must be one zero, and before `py` a row of them. */
 export function addDivergence(
   out: Ptr<f32>,
@@ -14,14 +30,12 @@ export function addDivergence(
   length: Length,
 ): void {
   const end = bytes<f32>(length);
-  const above = py - 4 * width;
+  const stride = bytes<f32>(width);
   const factor = f32x4.splat(step);
-  for (let at: usize = 0; at < end; at += 16) {
-    const left = end - at;
-    const across = f32x4.sub(loadUpTo(px + at, left), loadUpTo(px + at - 4, left));
-    const down = f32x4.sub(loadUpTo(py + at, left), loadUpTo(above + at, left));
-    storeUpTo(out + at, left, mulAdd<f32>(factor, f32x4.add(across, down), loadUpTo(x + at, left)));
-  }
+  let at: usize = 0;
+  for (; at + 16 < end; at += 16)
+    divergenceVector(out + at, x + at, px + at, py + at, stride, 16, factor);
+  divergenceVector(out + at, x + at, px + at, py + at, stride, end - at, factor);
 }
 
 

@@ -145,10 +145,12 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
     levels,
     unit,
     noiseGain: Math.sqrt(varianceOf(whitening.convert(unitNoise))) / (unit || 1),
-    knownNoise: knownNoiseOf(camera, readings, {
-      level: Math.min(...levels.map(Math.abs)),
-      deviation: unit,
-    }),
+    knownNoise:
+      readings.noise ??
+      knownNoiseOf(camera, readings, {
+        level: Math.min(...levels.map(Math.abs)),
+        deviation: unit,
+      }),
     toPicture(x) {
       levels.forEach((fitted, channel) => {
         const plane = x.part(channel, cols);

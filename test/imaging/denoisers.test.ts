@@ -127,7 +127,9 @@ describe.each([
     withScope((scope) => {
       const matches = match(scope, 0);
       const out = scope.allocate('f32', data.length);
-      groupDenoiser(scope, size, groupSize)(out, scope.copy('f32', data), 0.3, matches);
+      groupDenoiser(scope, size, groupSize)(out, scope.copy('f32', data), [
+        { matches, threshold: 0.3 },
+      ]);
 
       const expected = averager(data.length);
       for (const group of groupsOf(matches)) {

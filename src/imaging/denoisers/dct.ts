@@ -1,5 +1,5 @@
 // Shrinks each coefficient c of overlapping 8x8 DCTs by c⁴/(c⁴ + θ⁴).
-import { denoiseDctBand } from '../../wasm/kernels.js';
+import { affine, denoiseDctBand } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Size } from '../../transforms/shape.js';
 import type { Denoiser } from './denoiser.js';
@@ -12,9 +12,11 @@ const scaleOf = (frequency: number): number =>
   frequency === 0 ? 1 : Math.SQRT2 * Math.cos((frequency * Math.PI) / 16);
 
 export function dctDenoiser(scope: Scope, { width, height }: Size): Denoiser {
-  const scales = Float32Array.from(
-    { length: 64 },
-    (_, i) => (8 * scaleOf(i >> 3) * scaleOf(i & 7)) ** 4,
+  const scales = scope.resident(['dct scales'], (owner) =>
+    owner.copy(
+      'f32',
+      Array.from({ length: 64 }, (_, i) => (8 * scaleOf(i >> 3) * scaleOf(i & 7)) ** 4),
+    ),
   );
   const thresholds = scope.allocate('f32', 64);
   const cellsFrom = (left: number): number => Math.ceil((width - left) / 4) + 1;
@@ -24,7 +26,7 @@ export function dctDenoiser(scope: Scope, { width, height }: Size): Denoiser {
       GRID_SHIFTS[step % GRID_SHIFTS.length],
       (shift) => -4 - Number(shift),
     );
-    thresholds.set(scales.map((scale) => scale * threshold ** 4));
+    affine(thresholds, threshold ** 4, scales, 0);
     for (let top = firstTop; top < height; top += 4) {
       denoiseDctBand(out, noisy, width, height, left, top, cellsFrom(left), thresholds, scratch);
     }
