@@ -10,3 +10,4 @@ export * from './video/index.js';
 export * from './classification/index.js';
 export * from './adaptive/index.js';
 export * from './analysis/index.js';
+export * from './tracking/index.js';

@@ -19,6 +19,7 @@ export { decodeMat } from './mat.js';
 export { encodeMat } from './mat-writer.js';
 export { decodeMat73 } from './mat73.js';
 export { decodeModel, encodeModel, type Model } from './model.js';
+export { decodeMot, encodeMot, type MotRow } from './mot.js';
 export type { NdArray, TypedNumbers } from './nd-array.js';
 export { decodeNpy, encodeNpy, encodeNpyHeader } from './npy.js';
 export { decodeNpz, encodeNpz, type ArchiveOptions } from './npz.js';

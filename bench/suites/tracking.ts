@@ -1,0 +1,101 @@
+// A tracker's step at 320x240 with 1,000 particles, beside reconstructing a picture.
+import { execFileSync } from 'node:child_process';
+import { createCamera, createFrameTracker, createMultiTracker, createTracker } from 'sparsight';
+import { set11Small } from '../data.js';
+import { foregroundOf } from '../experiments/tracking/figures.js';
+import { HIGHWAY } from '../experiments/tracking/following.js';
+import {
+  highway,
+  highwayTemplate,
+  range,
+  scoredFrames,
+  van,
+} from '../experiments/tracking/sequences.js';
+import { atMost, formatTime, time, versus, type Row } from '../harness.js';
+import { python } from '../python.js';
+import { average } from '../scores.js';
+
+/** The mean time of a step, in the fastest of several runs through the frames. */
+function stepTime<Frame>(
+  start: () => { step(frame: Frame): unknown },
+  frames: Frame[],
+  runs = 6,
+): number {
+  const times = range(1, runs).map(() => {
+    const tracker = start();
+    const begin = performance.now();
+    for (const frame of frames) tracker.step(frame);
+    return (performance.now() - begin) / frames.length;
+  });
+  return Math.min(...times);
+}
+
+/** What a new process's heap and WASM memory gain from frame 1,000 to frame 10,000. */
+function growthBytes(): number {
+  const script = `
+    import { createCamera, createTracker, roughTemplate } from 'sparsight';
+    const camera = createCamera({ width: 320, height: 240, rate: 0.01 });
+    const boxAt = (t) => ({ x: 140 + Math.round(100 * Math.sin(Math.PI * t / 100)), y: 100, width: 40, height: 30 });
+    const readings = Array.from({ length: 200 }, (_, t) => {
+      const data = new Float32Array(320 * 240);
+      for (let y = 100; y < 130; y++) data.fill(1, 320 * y + boxAt(t).x, 320 * y + boxAt(t).x + 40);
+      return camera.measure({ width: 320, height: 240, data }, { noise: 1, seed: t });
+    });
+    const tracker = createTracker(camera, { template: roughTemplate(boxAt(0)), background: readings });
+    const usedAfter = (frames) => {
+      for (let t = 0; t < frames; t++) tracker.step(readings[t % 200]);
+      gc(); gc();
+      return process.memoryUsage().heapUsed + process.memoryUsage().external;
+    };
+    console.log(-usedAfter(1000) + usedAfter(9000));`;
+  return Number(
+    execFileSync(process.execPath, ['--expose-gc', '--input-type=module', '-e', script]),
+  );
+}
+
+export default function* tracking(): Iterable<Row> {
+  const pictures = Float32Array.from(set11Small().flatMap(({ data }) => [...data]));
+  const sigpy = python('pictures.sigpy_tv', { pictures, side: 256, rate: 0.1 });
+  const template = highwayTemplate(range(800, 900));
+  const target = van();
+  const { box } = target;
+  const camera = createCamera({ ...HIGHWAY, rate: 0.01 });
+  const sense = (frame: number): Float32Array => camera.measure(highway(frame));
+  const [background, readings] = [target.earlier.map(sense), scoredFrames(target).map(sense)];
+
+  const step = stepTime(() => createTracker(camera, { template, box, background }), readings);
+  yield versus('A step at r = 0.01', step, 'SigPy on one picture', sigpy.ms, 30);
+
+  const earlier = target.earlier.slice(-10).map(highway);
+  const onFrame = stepTime(
+    () => createFrameTracker(HIGHWAY, { template, box, background: earlier }),
+    scoredFrames(target).map(highway),
+  );
+  const still = background[0].map((_, k) => average(background.map((frame) => frame[k])));
+  const rebuild = average(
+    [10, 30, 50].map((k) => time(() => foregroundOf(camera, readings[k], still), 2)),
+  );
+  yield versus('A step at r = 0.01', step, 'reconstruct-then-track', rebuild + onFrame, 20);
+  yield { job: 'A step on a plain frame', measured: formatTime(onFrame) };
+
+  const empty = range(1, 40).map((seed) => camera.measure(highway(1), { snr: 40, seed }));
+  const searching = stepTime(
+    () => createTracker(camera, { template, background: empty.slice(0, 10) }),
+    empty.slice(10),
+  );
+  yield versus(
+    'A step that searches the whole picture',
+    searching,
+    'SigPy on one picture',
+    sigpy.ms,
+    30,
+  );
+  const before = range(800, 850).map(sense);
+  const several = stepTime(
+    () => createMultiTracker(camera, { template, background: before }),
+    range(851, 900).map(sense),
+    3,
+  );
+  yield { job: 'A step with several targets', measured: formatTime(several) };
+  yield atMost('Memory gained from frame 1,000 to 10,000', growthBytes() / 2 ** 20, 1, 'MiB');
+}

@@ -1,0 +1,116 @@
+// Templates live on a grid of cells that is stretched over a box and a margin around it.
+import type { Box } from '../core/types.js';
+import type { Size } from '../transforms/shape.js';
+import type { Pixels } from '../wasm/array.js';
+import { affine, cellSums, paintCells, summedAreas, weighCorners } from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
+
+export interface Grid {
+  /** Cells across and down, margins included. */
+  cols: number;
+  rows: number;
+  /** Cells beyond the box on each side. */
+  margin: number;
+}
+
+/** A picture in WASM memory. */
+export interface Plane extends Size {
+  data: Pixels;
+}
+
+/** The rectangle that the grid covers when it is laid over `box`. */
+export function windowOf({ cols, rows, margin }: Grid, box: Box): Box {
+  const [across, down] = [box.width / (cols - 2 * margin), box.height / (rows - 2 * margin)];
+  const [x, y] = [box.x - margin * across, box.y - margin * down];
+  return { x, y, width: cols * across, height: rows * down };
+}
+
+export function cellAreaOf({ cols, rows, margin }: Grid, box: Size): number {
+  return (box.width * box.height) / ((cols - 2 * margin) * (rows - 2 * margin));
+}
+
+/** Adds `gain` times the cells to the picture, over `box`. */
+export function paint(plane: Plane, grid: Grid, cells: Pixels, box: Box, gain = 1): void {
+  const { x, y, width, height } = windowOf(grid, box);
+  const { cols, rows } = grid;
+  const [across, down] = [width / cols, height / rows];
+  paintCells(plane.data, plane.width, plane.height, cells, gain, x, y, across, down, cols, rows);
+}
+
+/** Sums over rectangles within one region of a picture, as it was. All else counts as zero. */
+export class Sums {
+  private readonly left: number;
+  private readonly top: number;
+  private readonly width: number;
+  private readonly height: number;
+  private readonly table: Pixels;
+
+  constructor(
+    private readonly scope: Scope,
+    plane: Plane,
+    region: Box = { x: 0, y: 0, width: plane.width, height: plane.height },
+  ) {
+    const span = (start: number, length: number, size: number): [number, number] => {
+      const first = Math.min(size - 1, Math.max(0, Math.floor(start)));
+      return [first, Math.max(1, Math.min(size, Math.ceil(start + length)) - first)];
+    };
+    [this.left, this.width] = span(region.x, region.width, plane.width);
+    [this.top, this.height] = span(region.y, region.height, plane.height);
+    this.table = scope.allocate('f32', (this.width + 1) * (this.height + 1));
+    const corner = plane.data.subarray(this.top * plane.width + this.left);
+    summedAreas(this.table, corner, plane.width, this.width, this.height);
+  }
+
+  /** The picture's mean on each cell of the grid over `box`. */
+  cellMeans(grid: Grid, box: Box, out = this.scope.allocate('f32', grid.cols * grid.rows)): Pixels {
+    const { x, y, width, height } = windowOf(grid, box);
+    const { cols, rows } = grid;
+    const edges = this.scope.allocate('f32', 8 * (cols + 1));
+    const [left, top, across, down] = [x - this.left, y - this.top, width / cols, height / rows];
+    cellSums(out, this.table, this.width, this.height, left, top, across, down, cols, rows, edges);
+    affine(out, 1 / (across * down), out, 0);
+    return out;
+  }
+
+  /** The picture's product with `cells` laid over each box: centre x, centre y, width, height. */
+  correlate({ cols, rows, margin }: Grid, cells: Float32Array, boxes: Float32Array): Float32Array {
+    const { scope } = this;
+    const windows = scope.allocate('f32', boxes.length);
+    const view = windows.view();
+    for (let i = 0; i < boxes.length; i += 4) {
+      const across = boxes[i + 2] / (cols - 2 * margin);
+      const down = boxes[i + 3] / (rows - 2 * margin);
+      view[i] = boxes[i] - (across * cols) / 2 - this.left;
+      view[i + 1] = boxes[i + 1] - (down * rows) / 2 - this.top;
+      view[i + 2] = across;
+      view[i + 3] = down;
+    }
+    // A cell's sum is its four corners with alternating signs.
+    const weights = scope.zeros('f32', (cols + 1) * (rows + 1));
+    const corners = weights.view();
+    for (let i = 0; i < cells.length; i++) {
+      const corner = i + Math.floor(i / cols);
+      corners[corner] += cells[i];
+      corners[corner + 1] -= cells[i];
+      corners[corner + cols + 1] -= cells[i];
+      corners[corner + cols + 2] += cells[i];
+    }
+    const out = scope.allocate('f32', boxes.length / 4);
+    const edges = scope.allocate('f32', 8 * (cols + 1));
+    weighCorners(out, windows, this.table, this.width, this.height, weights, cols, rows, edges);
+    return out.read();
+  }
+}
+
+/** Σ a[i]·b[i], for the few hundred cells of a template. */
+export function cellProduct(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** A copy of length 1, unless the cells are all zero. */
+export function unitCells(cells: Float32Array): Float32Array {
+  const length = Math.sqrt(cellProduct(cells, cells)) || 1;
+  return cells.map((value) => value / length);
+}

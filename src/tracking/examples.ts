@@ -1,0 +1,116 @@
+// Cuts a template's training examples out of labelled frames, less their own background.
+import { checkRaster } from '../core/check-arrays.js';
+import { ArgumentRangeError } from '../core/errors.js';
+import type { Random } from '../core/random.js';
+import { varianceOf } from '../core/statistics.js';
+import type { Box, Numbers, Raster } from '../core/types.js';
+import type { Size } from '../transforms/shape.js';
+import type { Pixels } from '../wasm/array.js';
+import { combine } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import { coverage, intersection } from './boxes.js';
+import { Sums, windowOf, type Grid } from './cells.js';
+
+export interface Labelled {
+  frames: readonly Raster<Numbers>[];
+  /** Every target in each frame. */
+  boxes: Box[][];
+  /** Those of them to learn from. */
+  chosen: Box[][];
+}
+
+export interface Examples {
+  targets: { box: Box; cells: Float32Array }[];
+  /** Windows of the same sizes that hold no target, or hold one off centre. */
+  clutter: Float32Array[];
+  /** The background's standard deviation. */
+  deviation: number;
+}
+
+/** The background is the median of at most this many frames. */
+const BACKGROUND_FRAMES = 21;
+
+/** Checks the size of the picture `name`, and copies the mean of its channels. */
+export function greyPlane(scope: Scope, name: string, frame: Raster<Numbers>, size: Size): Pixels {
+  const { width, height, channels, data } = checkRaster(name, frame);
+  if (width !== size.width || height !== size.height)
+    throw new ArgumentRangeError(name, `${size.width}x${size.height}`, `${width}x${height}`);
+  const planes = scope.input(`${name}.data`, 'f32', data);
+  const grey = planes.part(0, width * height);
+  for (let seen = 1; seen < channels; seen++)
+    combine(grey, seen / (seen + 1), grey, 1 / (seen + 1), planes.part(seen, grey.length));
+  return grey;
+}
+
+/** Each pixel's median over the frames in which no box hides it. */
+function backgroundOf({ frames, boxes }: Labelled): Float32Array {
+  const { width, height } = frames[0];
+  const count = Math.min(frames.length, BACKGROUND_FRAMES);
+  const planes = Array.from({ length: count }, (_, k) => {
+    const index = Math.floor(((k + 0.5) * frames.length) / count);
+    const plane = withScope((scope) =>
+      greyPlane(scope, `frames[${index}]`, frames[index], frames[0]).read(),
+    );
+    for (const box of boxes[index]) {
+      const hidden = intersection(box, { x: 0, y: 0, width, height });
+      const [left, right] = [Math.floor(hidden.x), Math.ceil(hidden.x + hidden.width)];
+      for (let y = Math.floor(hidden.y); y < hidden.y + hidden.height; y++)
+        plane.fill(NaN, y * width + left, y * width + right);
+    }
+    return plane;
+  });
+  const sorted = new Float32Array(count);
+  const background = planes[0].map((_, pixel) => {
+    let seen = 0;
+    for (let k = 0; k < count; k++) {
+      const value = planes[k][pixel];
+      if (Number.isNaN(value)) continue;
+      let place = seen++;
+      for (; place > 0 && sorted[place - 1] > value; place--) sorted[place] = sorted[place - 1];
+      sorted[place] = value;
+    }
+    return seen === 0 ? NaN : sorted[seen >> 1];
+  });
+  // A pixel that is never seen takes the last one before it that is.
+  let last = background.find((value) => !Number.isNaN(value)) ?? 0;
+  return background.map((value) => (last = Number.isNaN(value) ? last : value));
+}
+
+/** A box like `box`, anywhere or beside it, that no target fills. */
+function clutterBox(box: Box, targets: Box[], picture: Size, random: Random): Box | undefined {
+  const near = random.sign() > 0;
+  const place = (start: number, side: number, room: number): number =>
+    near ? start + side * (2 * random.uniform() - 1) : (room - side) * random.uniform();
+  const x = place(box.x, box.width, picture.width);
+  const moved = { ...box, x, y: place(box.y, box.height, picture.height) };
+  return targets.every((target) => coverage(moved, target) < 0.3) ? moved : undefined;
+}
+
+/** With `differences`, each frame's background is the frame before it. */
+export function cutExamples(
+  labelled: Labelled,
+  grid: Grid,
+  differences: boolean,
+  random: Random,
+): Examples {
+  const { frames, boxes, chosen } = labelled;
+  const { width, height } = frames[0];
+  const still = backgroundOf(labelled);
+  const examples: Examples = { targets: [], clutter: [], deviation: Math.sqrt(varianceOf(still)) };
+  for (let index = differences ? 1 : 0; index < frames.length; index++) {
+    if (chosen[index].length === 0) continue;
+    withScope((scope) => {
+      const grey = (i: number): Pixels => greyPlane(scope, `frames[${i}]`, frames[i], frames[0]);
+      const data = grey(index);
+      combine(data, 1, data, -1, differences ? grey(index - 1) : scope.copy('f32', still));
+      const cut = (box: Box): Float32Array =>
+        new Sums(scope, { width, height, data }, windowOf(grid, box)).cellMeans(grid, box).read();
+      for (const box of chosen[index]) {
+        examples.targets.push({ box, cells: cut(box) });
+        const other = clutterBox(box, boxes[index], frames[0], random);
+        if (other) examples.clutter.push(cut(other));
+      }
+    });
+  }
+  return examples;
+}

@@ -1,0 +1,38 @@
+export type { TradeOff } from './filters.js';
+export {
+  createKalmanFilter,
+  type KalmanFilter,
+  type KalmanModel,
+  type KalmanOptions,
+  type KalmanState,
+} from './kalman.js';
+export {
+  centreError,
+  overlap,
+  scoreDetections,
+  scoreTrack,
+  type DetectionScore,
+  type TrackScore,
+} from './scores.js';
+export type { Match } from './search.js';
+export {
+  smashedClassify,
+  smashedFilter,
+  type ScoreMap,
+  type SmashedClass,
+  type SmashedOptions,
+  type SmashedResult,
+} from './smashed-filter.js';
+export { smoothTrack } from './smooth.js';
+export { roughTemplate, type Template } from './template.js';
+export {
+  createFrameTracker,
+  createMultiTracker,
+  createTracker,
+  type MultiTracker,
+  type MultiTrackerOptions,
+  type Tracker,
+  type TrackerOptions,
+  type TrackState,
+} from './tracker.js';
+export { trainTemplate, type TemplateMethod, type TemplateOptions } from './train.js';

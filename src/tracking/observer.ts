@@ -1,0 +1,173 @@
+// Takes a frame's readings to the one picture that the smashed filter needs: Aᵀ·y/g, where g is the
+// share of a target's energy that the masks see. That is the scene's foreground plus strong noise.
+//
+// The noise comes from the foreground itself, so whatever is already known of it is first taken out
+// of the readings. A change in the detector's offset, in the level of the picture or in the strength
+// of the light is no evidence of a target, so those three directions are taken out too.
+import { removeComponent } from '../camera/problem.js';
+import type { StreamWhitening } from '../camera/stream.js';
+import { isSparsightError, NumericalError } from '../core/errors.js';
+import { Random } from '../core/random.js';
+import { norm, rescale, rms, unitFor } from '../linalg/vector.js';
+import type { WasmArray } from '../wasm/array.js';
+import { affine, combine, dot, maxAbs } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import { checkList } from './boxes.js';
+import { paint, type Plane } from './cells.js';
+import type { Sensor } from './sensor.js';
+import type { Template } from './template.js';
+
+type Exact = WasmArray<'f64'>;
+
+export interface Observation {
+  /** The back-projection of the residual. */
+  plane: Plane;
+  /** The standard deviation of its product with a target's picture of length 1. */
+  noise: number;
+  /** How much of the known foreground the readings hold: near 1. */
+  fit: number;
+  /** The known foreground's exact correlation with the readings, in standard deviations. */
+  knownScore: number;
+  /** What is left of the readings. */
+  residual: Exact;
+  /** An estimate of the background's standard deviation. */
+  deviation: number;
+}
+
+/** Below this share of a vector's length, what is left of it is Float32's rounding. */
+const ROUNDING = 1e-6;
+
+/** The most that readings may grow after the first ones. */
+const GREATEST_GROWTH = 2 ** 40;
+
+const GAIN_PROBES = 16;
+
+export class Observer<Input> {
+  private unit = 0;
+  /** Orthogonal directions that no frame's evidence lies in. */
+  private readonly ignored: Float64Array[];
+  readonly gain: number;
+
+  constructor(
+    readonly sensor: Sensor<Input>,
+    template: Template,
+  ) {
+    this.ignored = withScope((scope) => {
+      const whitening = sensor.bind(scope);
+      const flat = this.blank(scope);
+      flat.data.fill(1);
+      const level = this.measure(scope, whitening, flat);
+      const seen = norm(level) > 1e-2 ? [level] : [];
+      return orthogonal([scope.copy('f64', whitening.shift), ...seen]).map((v) => v.read());
+    });
+    this.gain = withScope((scope) => this.gainFor(scope, template));
+  }
+
+  blank(scope: Scope): Plane {
+    const { width, height } = this.sensor;
+    return { width, height, data: scope.zeros('f32', width * height) };
+  }
+
+  private measure(scope: Scope, { A }: StreamWhitening, plane: Plane): Exact {
+    const y = scope.allocate('f32', A.rows);
+    A.apply(y, plane.data);
+    return scope.copy('f64', y);
+  }
+
+  /** The rate, for random masks; up to 1 for masks that favour coarse detail. */
+  private gainFor(scope: Scope, template: Template): number {
+    const { width, height } = this.sensor;
+    const whitening = this.sensor.bind(scope);
+    const random = new Random(0);
+    const pose = scope.copy('f32', template.poses[0]);
+    const plane = this.blank(scope);
+    let [seen, energy] = [0, 0];
+    for (let probe = 0; probe < GAIN_PROBES; probe++) {
+      const x = random.uniform() * (width - template.width);
+      const y = random.uniform() * (height - template.height);
+      plane.data.fill(0);
+      paint(plane, template, pose, { x, y, width: template.width, height: template.height });
+      const readings = this.measure(scope, whitening, plane);
+      for (const direction of this.ignored) removeComponent(readings, scope.copy('f64', direction));
+      seen += dot(readings, readings);
+      energy += dot(plane.data, plane.data);
+    }
+    return Math.max(seen / (energy || 1), whitening.A.rows / (4 * width * height));
+  }
+
+  /** One frame as y, in a unit that the first frame with any light sets. */
+  convert(input: Input): Float64Array {
+    const values = this.sensor.check(input);
+    return withScope((scope) => {
+      const raw = scope.copy('f64', values);
+      const largest = maxAbs(raw);
+      if (largest > 0) this.unit ||= unitFor(largest);
+      if (largest > GREATEST_GROWTH * this.unit) {
+        const expected = `values on the scale of the earlier frames, ${this.unit.toPrecision(1)}`;
+        throw new NumericalError('readings', expected, largest.toPrecision(1));
+      }
+      rescale(raw, 1 / (this.unit || 1), raw);
+      return this.sensor.bind(scope).convert(raw.read(values));
+    });
+  }
+
+  /** The same for the list of frames that is the argument `name`. */
+  convertAll(name: string, inputs: readonly Input[]): Float64Array[] {
+    return checkList(name, inputs).map((input, i) => {
+      try {
+        return this.convert(input);
+      } catch (error) {
+        if (!isSparsightError(error)) throw error;
+        const Failure = error.constructor as typeof NumericalError;
+        const argument = error.argument.replace(/^\w+/, `${name}[${i}]`);
+        throw new Failure(argument, error.expected, error.received);
+      }
+    });
+  }
+
+  /** Compares y with a background, if there is one, and with the foreground that is `known`. */
+  observe(scope: Scope, y: Float64Array, background?: Float64Array, known?: Plane): Observation {
+    const whitening = this.sensor.bind(scope);
+    const { A } = whitening;
+    const ignored = this.ignored.map((direction) => scope.copy('f64', direction));
+    const residual = scope.copy('f64', y);
+    const size = norm(residual);
+    let deviation = 0;
+    if (background) {
+      const still = scope.copy('f64', background);
+      combine(residual, 1, residual, -1, still);
+      if (orthogonal([still], ignored).length > 0) {
+        deviation = norm(still) / Math.sqrt(this.gain * A.cols);
+        ignored.push(still);
+      }
+    }
+    for (const direction of ignored) removeComponent(residual, direction);
+    if (!(norm(residual) > ROUNDING * size && size > 0)) residual.fill(0);
+
+    let [fit, knownScore] = [0, 0];
+    const expected = known && orthogonal([this.measure(scope, whitening, known)], ignored).at(0);
+    if (expected) {
+      const spread = rms(residual) || 1;
+      fit = removeComponent(residual, expected);
+      knownScore = (fit * norm(expected)) / spread;
+    }
+
+    const plane = this.blank(scope);
+    const scaled = scope.copy('f32', residual);
+    affine(scaled, 1 / this.gain, scaled, 0);
+    A.adjoint(plane.data, scaled);
+    const noise = Math.max(norm(residual), ROUNDING * size) / Math.sqrt(this.gain * A.rows);
+    return { plane, noise: noise || 1, fit, knownScore, residual, deviation };
+  }
+}
+
+/** Makes the vectors orthogonal to `basis` and to each other, in place, and drops any that vanish. */
+function orthogonal(vectors: Exact[], basis: Exact[] = []): Exact[] {
+  const kept: Exact[] = [];
+  for (const vector of vectors) {
+    const before = norm(vector);
+    for (const direction of [...basis, ...kept]) removeComponent(vector, direction);
+    if (norm(vector) > ROUNDING * before) kept.push(vector);
+  }
+  return kept;
+}

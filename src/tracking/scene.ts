@@ -1,0 +1,108 @@
+// Everything that a tracker believes: the background, and the targets in front of it.
+import type { Box } from '../core/types.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import { Background } from './background.js';
+import { areaOf, coverage } from './boxes.js';
+import { cellAreaOf, windowOf, type Grid } from './cells.js';
+import { faintestLength } from './evidence.js';
+import type { Settings } from './motion.js';
+import type { Observation, Observer } from './observer.js';
+import { findMatches, scalesFor } from './search.js';
+import { Target } from './target.js';
+
+/** A match with this score is followed, to see whether it lasts. Noise seldom reaches it. */
+const BIRTH_SCORE = 4.5;
+
+/** A match is new if targets cover less of it than the first; two targets are one past the second. */
+const [NEW_COVERAGE, SAME_COVERAGE] = [0.3, 0.6];
+
+/** A new target with this share of a neighbour's score, and covered so far by it, is its edge. */
+const [EDGE_SCORE, EDGE_COVERAGE] = [0.6, 0.05];
+
+/** With this share, it need only lie in the neighbour's margin, and may be old. */
+const FRINGE_SCORE = 0.25;
+
+/** Targets whose velocities differ by this share of a side are not the same. */
+const PASSING_SPEED = 0.04;
+
+/** While a target is held, the search for more runs once in so many frames. */
+const SEARCH_PERIOD = 3;
+
+export class Scene<Input> {
+  targets: Target[];
+  private background: Background | undefined;
+  private readonly scales: number[];
+  private frames = 0;
+
+  constructor(
+    private readonly observer: Observer<Input>,
+    private readonly settings: Settings,
+    earlier: Float64Array[],
+    boxes: Box[],
+    private readonly mostTargets: number,
+  ) {
+    if (earlier.length > 0) this.background = new Background(earlier);
+    this.targets = boxes.map((box) => new Target(settings, box, true));
+    this.scales = scalesFor(settings.template, settings.picture);
+  }
+
+  step(input: Input): void {
+    const y = this.observer.convert(input);
+    for (const target of this.targets) target.predict();
+    const { background } = this;
+    if (!background) {
+      this.background = new Background([y]);
+      return;
+    }
+    withScope((scope) => {
+      const known = this.targets.length > 0 ? this.observer.blank(scope) : undefined;
+      if (known) for (const target of this.targets) target.paint(scope, known);
+      const observation = this.observer.observe(scope, y, background.values, known);
+      for (const target of this.targets) withScope((inner) => target.update(inner, observation));
+      this.prune();
+      const due = this.frames++ % SEARCH_PERIOD === 0 || this.targets.length === 0;
+      const held = this.targets.length;
+      if (due && this.targets.length < this.mostTargets) this.search(scope, observation);
+      // What has just been found is still in the residual.
+      if (this.targets.length === held) background.learn(scope, observation.residual);
+    });
+  }
+
+  /** Drops the targets that have gone, and the weaker of two that hold the same thing. */
+  private prune(): void {
+    const living = this.targets.filter((target) => !target.isGone);
+    this.targets = living.filter(
+      (target) => !living.some((other) => repeats(this.settings.template, target, other)),
+    );
+  }
+
+  private search(scope: Scope, observation: Observation): void {
+    const { template } = this.settings;
+    const faintest = faintestLength(template, observation.deviation);
+    for (const { box, score } of findMatches(scope, observation, template, this.scales)) {
+      if (score < BIRTH_SCORE || this.targets.length >= this.mostTargets) return;
+      if (score * observation.noise < faintest * Math.sqrt(cellAreaOf(template, box))) continue;
+      if (this.targets.some((target) => coverage(target.box, box) > NEW_COVERAGE)) continue;
+      this.targets.push(new Target(this.settings, box, false));
+    }
+  }
+}
+
+/** Whether `target` is only `other` again, or an edge of it. */
+function repeats(grid: Grid, target: Target, other: Target): boolean {
+  if (other.score <= target.score) return false;
+  const touches = coverage(windowOf(grid, other.box), target.box) > EDGE_COVERAGE;
+  if (touches && !target.given && target.score < FRINGE_SCORE * other.score) return true;
+  const shared = coverage(other.box, target.box);
+  if (!target.isEstablished && target.score < EDGE_SCORE * other.score)
+    return shared > EDGE_COVERAGE;
+  const speed = Math.hypot(
+    target.velocity.x - other.velocity.x,
+    target.velocity.y - other.velocity.y,
+  );
+  const passing =
+    target.isEstablished &&
+    other.isEstablished &&
+    speed > PASSING_SPEED * Math.sqrt(areaOf(target.box));
+  return shared > SAME_COVERAGE && !passing;
+}

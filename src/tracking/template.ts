@@ -1,0 +1,131 @@
+import { checkFinite, checkNumbers, checkSize } from '../core/check-arrays.js';
+import {
+  checkChoice,
+  checkInteger,
+  checkNumber,
+  checkObject,
+  checkOptions,
+} from '../core/check.js';
+import { ArgumentRangeError } from '../core/errors.js';
+import type { Size } from '../transforms/shape.js';
+import { checkList } from './boxes.js';
+import { cellProduct, unitCells, type Grid } from './cells.js';
+
+/** How a kind of target differs from its background. It is plain data: `encodeModel` saves it. */
+export interface Template extends Grid {
+  kind: 'template';
+  version: 1;
+  /** A typical target's box, in pixels. */
+  width: number;
+  height: number;
+  /** The least and the greatest size to search for, as multiples of that. */
+  minScale: number;
+  maxScale: number;
+  /** A correlation filter for each pose: `rows` x `cols` cells, of length 1. */
+  poses: Float32Array[];
+  /** Each cell's variance among targets of length 1. */
+  spread: Float32Array;
+  /** A typical target's rms on the grid, over the background's standard deviation; 0 if unknown. */
+  contrast: number;
+  /** Targets' mean velocity and its standard deviation, as shares of √area for each frame. */
+  velocity: { x: number; y: number; spread: number };
+}
+
+export const MOST_POSES = 32;
+
+/** That of targets on a flat background. */
+export const MOST_CONTRAST = 1000;
+
+export const UNKNOWN_VELOCITY = { x: 0, y: 0, spread: 0.03 };
+
+/** Cells along the side of a square box. */
+const CELLS = 12;
+const MARGIN = 2;
+const MOST_CELLS = 64;
+
+/** A grid of nearly square cells, no smaller than pixels. */
+export function gridFor({ width, height }: Size): Grid {
+  const along = (side: number, other: number): number => {
+    const wanted = Math.min(side, CELLS * Math.sqrt(side / other), MOST_CELLS / 2);
+    return Math.max(1, Math.round(wanted)) + 2 * MARGIN;
+  };
+  return { cols: along(width, height), rows: along(height, width), margin: MARGIN };
+}
+
+/** Checks a template, and returns a copy of it. */
+export function checkTemplate(name: string, template: Template): Template {
+  checkObject(name, template, 'the result of trainTemplate or roughTemplate');
+  const margin = checkInteger(`${name}.margin`, checkKind(name, template).margin, { min: 0 });
+  const [cols, rows] = (['cols', 'rows'] as const).map((key) =>
+    checkInteger(`${name}.${key}`, template[key], { above: 2 * margin, max: MOST_CELLS }),
+  );
+  const [width, height, minScale] = (['width', 'height', 'minScale'] as const).map((key) =>
+    checkNumber(`${name}.${key}`, template[key], { min: 2 ** -10, max: 2 ** 26 }),
+  );
+  function cells(key: string, values: unknown): Float32Array {
+    const copy = Float32Array.from(checkNumbers(`${name}.${key}`, values, cols * rows));
+    checkFinite(`${name}.${key}`, copy);
+    return copy;
+  }
+  const velocity = checkObject(`${name}.velocity`, template.velocity);
+  const [x, y, spread] = (['x', 'y', 'spread'] as const).map((key) =>
+    checkNumber(`${name}.velocity.${key}`, velocity[key], { min: -100, max: 100 }),
+  );
+  const poses = checkList(`${name}.poses`, template.poses, { least: 1 });
+  checkInteger(`${name}.poses.length`, poses.length, { max: MOST_POSES });
+  return {
+    kind: 'template',
+    version: 1,
+    ...{ cols, rows, margin, width, height, minScale },
+    maxScale: checkNumber(`${name}.maxScale`, template.maxScale, { min: minScale, max: 2 ** 26 }),
+    poses: poses.map((pose, i) => {
+      const filter = cells(`poses[${i}]`, pose);
+      if (cellProduct(filter, filter) > 0) return unitCells(filter);
+      throw new ArgumentRangeError(`${name}.poses[${i}]`, 'a filter', 'only zeros');
+    }),
+    spread: cells('spread', template.spread).map((value, i) =>
+      checkNumber(`${name}.spread[${i}]`, value, { min: 0, max: 4 }),
+    ),
+    contrast: checkNumber(`${name}.contrast`, template.contrast, { min: 0, max: MOST_CONTRAST }),
+    velocity: { x, y, spread },
+  };
+}
+
+function checkKind(name: string, template: Template): Template {
+  checkChoice(`${name}.kind`, template.kind, ['template']);
+  checkChoice(`${name}.version`, template.version, [1]);
+  return template;
+}
+
+/**
+ * A template for those with no labels: a rounded patch of about this size, lighter or darker than
+ * its background. A tracker learns the details as it goes.
+ *
+ * @example
+ * const template = roughTemplate({ width: 40, height: 30 });
+ */
+export function roughTemplate(size: Size & { x?: number; y?: number }): Template {
+  const { width, height } = checkOptions(size, ['width', 'height', 'x', 'y'], 'size');
+  checkSize(
+    Math.ceil(checkNumber('width', width, { min: 1 })),
+    Math.ceil(checkNumber('height', height, { min: 1 })),
+  );
+  const grid = gridFor(size);
+  const { cols, rows, margin } = grid;
+  const patch = unitCells(
+    new Float32Array(cols * rows).map((_, i) => {
+      const x = (2 * (i % cols) + 1 - cols) / (cols - 2 * margin);
+      const y = (2 * Math.floor(i / cols) + 1 - rows) / (rows - 2 * margin);
+      return 1 / (1 + (x ** 4 + y ** 4) ** 4);
+    }),
+  );
+  return {
+    kind: 'template',
+    version: 1,
+    ...{ ...grid, width, height, minScale: 0.7, maxScale: 1.5 },
+    poses: [patch, patch.map((value) => -value)],
+    spread: patch.map((value) => 2 * value ** 2),
+    contrast: 0,
+    velocity: { ...UNKNOWN_VELOCITY },
+  };
+}

@@ -1,0 +1,168 @@
+import { checkRaster } from '../core/check-arrays.js';
+import {
+  checkBoolean,
+  checkChoice,
+  checkInteger,
+  checkNumber,
+  checkOptions,
+} from '../core/check.js';
+import { ArgumentRangeError } from '../core/errors.js';
+import { checkSeed, Random } from '../core/random.js';
+import { meanOf, varianceOf } from '../core/statistics.js';
+import type { Box, Numbers, Raster } from '../core/types.js';
+import type { Size } from '../transforms/shape.js';
+import { areaOf, centreOf, checkBoxInside, checkList } from './boxes.js';
+import { cellProduct, unitCells } from './cells.js';
+import { cutExamples } from './examples.js';
+import { machFilter, meanCells, svmFilter, tradeOffFilter } from './filters.js';
+import type { Lesson, TradeOff } from './filters.js';
+import { sortIntoPoses } from './poses.js';
+import { overlap } from './scores.js';
+import { gridFor, MOST_CONTRAST, MOST_POSES, UNKNOWN_VELOCITY, type Template } from './template.js';
+
+const FILTERS = {
+  'ot-mach': tradeOffFilter,
+  mach: machFilter,
+  svm: svmFilter,
+} satisfies Record<string, (lesson: Lesson, weights: TradeOff) => Float32Array>;
+
+export type TemplateMethod = keyof typeof FILTERS;
+export const TEMPLATE_METHODS = Object.keys(FILTERS) as readonly TemplateMethod[];
+
+export interface TemplateOptions {
+  /** The kind of filter; `'ot-mach'` if left out. */
+  method?: TemplateMethod;
+  /** The weights of OT-MACH's aims. */
+  tradeOff?: Partial<TradeOff>;
+  /** The most filters to train, each on the targets that look alike; 4 if left out. */
+  poses?: number;
+  /** Learns from the differences between frames, for the tracker's `model: 'braun'`. */
+  differences?: boolean;
+  seed?: number;
+}
+
+const USUAL_POSES = 4;
+
+/** More examples than this add nothing but time. */
+const MOST_EXAMPLES = 1000;
+
+/** A narrower box shows too little to learn from. */
+const LEAST_SIDE = 12;
+
+const FOLLOWED_FRAMES = 8;
+
+function quantile(values: number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
+}
+
+/** The boxes that are clear of the border and not tiny, if there are any, thinned evenly. */
+function chooseBoxes(boxes: Box[][], picture: Size): Box[][] {
+  const whole = ({ x, y, width, height }: Box): boolean =>
+    x > 0 && y > 0 && x + width < picture.width && y + height < picture.height;
+  const large = (box: Box): boolean => areaOf(box) >= LEAST_SIDE ** 2;
+  let chosen = boxes;
+  for (const wanted of [whole, large]) {
+    if (chosen.some((list) => list.some(wanted)))
+      chosen = chosen.map((list) => list.filter(wanted));
+  }
+  const share = Math.min(1, MOST_EXAMPLES / chosen.flat().length);
+  const random = new Random(0);
+  return chosen.map((list) => list.filter(() => random.uniform() < share));
+}
+
+/** How the chosen boxes move on, each followed by overlap for a few frames to even out its jitter. */
+function velocityOf(boxes: Box[][], chosen: Box[][]): Template['velocity'] {
+  const moves = chosen.flatMap((list, frame) =>
+    list.flatMap((first) => {
+      let [last, frames] = [first, 0];
+      for (const later of boxes.slice(frame + 1, frame + 1 + FOLLOWED_FRAMES)) {
+        const next = later.find((box) => overlap(box, last) > 0.4);
+        if (!next) break;
+        [last, frames] = [next, frames + 1];
+      }
+      const [from, to] = [centreOf(first), centreOf(last)];
+      const unit = frames * Math.sqrt(areaOf(first));
+      return frames > 0 ? [[0, 1].map((axis) => (to[axis] - from[axis]) / unit)] : [];
+    }),
+  );
+  if (moves.length === 0) return UNKNOWN_VELOCITY;
+  const [across, down] = [0, 1].map((axis) => moves.map((move) => move[axis]));
+  const spread = Math.sqrt((varianceOf(across) + varianceOf(down)) / 2);
+  return { x: meanOf(across), y: meanOf(down), spread };
+}
+
+function checkTradeOff(given: Partial<TradeOff> = {}): TradeOff {
+  checkOptions(given, ['noise', 'sharpness', 'similarity'], 'tradeOff');
+  const { noise = 1, sharpness = 0.01, similarity = 0.01 } = given;
+  return {
+    noise: checkNumber('tradeOff.noise', noise, { min: 1e-6, max: 1e6 }),
+    sharpness: checkNumber('tradeOff.sharpness', sharpness, { min: 0, max: 1e6 }),
+    similarity: checkNumber('tradeOff.similarity', similarity, { min: 0, max: 1e6 }),
+  };
+}
+
+/**
+ * Learns how targets differ from their background. `frames` come from a still camera, in time
+ * order, and `boxes[i]` lists the targets in `frames[i]`.
+ *
+ * @example
+ * const template = trainTemplate(frames, boxes);
+ */
+export function trainTemplate(
+  frames: readonly Raster<Numbers>[],
+  boxes: readonly (readonly Box[])[],
+  options: TemplateOptions = {},
+): Template {
+  checkOptions(options, ['method', 'tradeOff', 'poses', 'differences', 'seed']);
+  const { method = 'ot-mach', poses = USUAL_POSES, differences = false } = options;
+  const filterOf = FILTERS[checkChoice('method', method, TEMPLATE_METHODS)];
+  const weights = checkTradeOff(options.tradeOff);
+  checkInteger('poses', poses, { min: 1, max: MOST_POSES });
+  checkBoolean('differences', differences);
+  const random = new Random(checkSeed(options.seed));
+  const picture = checkRaster('frames[0]', checkList('frames', frames, { least: 1 })[0]);
+  const all = checkList('boxes', boxes, { like: frames }).map((list, i) =>
+    checkList(`boxes[${i}]`, list).map((box, j) =>
+      checkBoxInside(`boxes[${i}][${j}]`, box, picture),
+    ),
+  );
+  const chosen = chooseBoxes(all, picture);
+  const sides = chosen.flat().map((box) => Math.sqrt(areaOf(box)));
+  if (sides.length === 0) throw new ArgumentRangeError('boxes', 'at least one box', 'none');
+  const side = quantile(sides, 0.5);
+  const stretch = quantile(
+    chosen.flat().map((box) => Math.sqrt(box.width / box.height)),
+    0.5,
+  );
+  const size = { width: side * stretch, height: side / stretch };
+  const grid = gridFor(size);
+
+  const examples = cutExamples({ frames, boxes: all, chosen }, grid, differences, random);
+  const lengthOf = (cells: Float32Array): number => Math.sqrt(cellProduct(cells, cells));
+  const visible = examples.targets.map(({ cells }) => cells).filter((cells) => lengthOf(cells) > 0);
+  if (visible.length === 0) {
+    const expected = 'a target that differs from its background';
+    throw new ArgumentRangeError('boxes', expected, 'only boxes that show no difference');
+  }
+  const length = quantile(visible.map(lengthOf), 0.5);
+  const targets = visible.map(unitCells);
+  const clutter = examples.clutter.map((cells) => cells.map((value) => value / length));
+  const mean = meanCells(targets);
+  return {
+    kind: 'template',
+    version: 1,
+    ...grid,
+    ...size,
+    minScale: (0.9 * quantile(sides, 0.1)) / side,
+    maxScale: (1.2 * quantile(sides, 0.99)) / side,
+    poses: sortIntoPoses(targets, poses, random).map((group) =>
+      unitCells(filterOf({ grid, targets: group, clutter, random }, weights)),
+    ),
+    // Targets that were not seen may differ in proportion to the mean, too.
+    spread: meanCells(targets.map((cells) => cells.map((value, i) => (value - mean[i]) ** 2))).map(
+      (variance, i) => variance + 0.25 * mean[i] ** 2,
+    ),
+    contrast: Math.min(MOST_CONTRAST, length / Math.sqrt(mean.length) / examples.deviation),
+    velocity: velocityOf(all, chosen),
+  };
+}
