@@ -31,7 +31,7 @@ def laser(patches, rows, atoms, threshold, iterations, span):
     z = patches.reshape(rows, -1)
     size = z.shape[1]
 
-    def learn():
+    def learn(iterations=iterations):
         leading = [size - (span or atoms), size - 1]
         directions = np.ascontiguousarray(eigh(z.T @ z, subset_by_index=leading)[1].T[::-1])
         signals, d = (z @ directions.T, np.eye(atoms, span, dtype=z.dtype)) if span else (z, directions)
@@ -43,4 +43,5 @@ def laser(patches, rows, atoms, threshold, iterations, span):
 
     codes = shrink(learn() @ z.T, np.float32(threshold))
     objective = (np.sum(z.astype(float) ** 2) - np.sum(codes.astype(float) ** 2)) / 2
-    return {"ms": least_ms(learn, runs=2), "objective": objective}
+    start = least_ms(lambda: learn(0), runs=2)
+    return {"ms": least_ms(learn, runs=2), "startMs": start, "objective": objective}

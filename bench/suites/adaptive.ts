@@ -9,16 +9,18 @@ import { python } from '../python.js';
 export default function* adaptive(): Generator<Row> {
   const { training, test } = aerialPictures();
   const [atoms, patches] = [127, 3000];
-  const learn = () => learnTreeDictionary(training, { method: 'laser', atoms, patches, seed: 1 });
+  const learn = (iterations?: number) =>
+    learnTreeDictionary(training, { method: 'laser', atoms, patches, iterations, seed: 1 });
   const { lambda, objective } = learn().training ?? { lambda: 0, objective: [] };
   const iterations = objective.length - 1;
-  const ours = time(learn, 2);
+  const ours = time(() => learn(), 2);
+  const start = time(() => learn(0), 2);
   const { data } = samplePatches(training, { width: 32, height: 32 }, patches, 1);
   for (const [name, span, target] of [
     ['NumPy + numba', 0, 2],
     ['NumPy + numba in our subspace', atoms + Math.ceil(SPARE_DIRECTIONS * atoms), undefined],
   ] as const) {
-    const peer = python<{ ms: number; objective: number }>('adaptive.laser', {
+    const peer = python<{ ms: number; startMs: number; objective: number }>('adaptive.laser', {
       patches: data,
       rows: patches,
       atoms,
@@ -35,6 +37,7 @@ export default function* adaptive(): Generator<Row> {
     );
     const objectives = [objective[iterations], peer.objective].map((value) => value.toFixed(0));
     yield { ...row, measured: `${row.measured}; objectives ${objectives.join(' and ')}` };
+    yield versus('The same without the start from PCA', ours - start, name, peer.ms - peer.startMs);
   }
 
   const dictionary = learnTreeDictionary(training);

@@ -5,6 +5,9 @@ import { childrenOf, preorderOf } from './tree.js';
 
 const [GAP, LINK] = [2, 10];
 
+/** Darker than white, which a flat atom is. */
+const PAPER = 0.75;
+
 /** The fewest atoms in a row of the chain. */
 const COLUMNS = 16;
 
@@ -41,7 +44,7 @@ export function drawTreeDictionary(dictionary: TreeDictionary): Raster {
     width: Math.max(...lefts) + width + GAP,
     height: Math.max(...tops) + height + GAP,
   };
-  const data = new Float32Array(checkSize(size.width, size.height, "the drawing's ")).fill(1);
+  const data = new Float32Array(checkSize(size.width, size.height, "the drawing's ")).fill(PAPER);
   parents.forEach((parent, node) => {
     const atom = atoms.subarray(node * width * height, (node + 1) * width * height);
     const peak = atom.reduce((most, value) => Math.max(most, Math.abs(value)), 0);

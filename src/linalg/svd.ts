@@ -33,8 +33,8 @@ function gramOf(scope: Scope, A: Block, ofColumns: boolean): Matrix<Floats> {
   return gram;
 }
 
-function settledBy({ values }: EigenRows): number {
-  return Math.max(1, values.filter((value) => value * SPAN ** 2 >= values[0]).length);
+function settledBy({ values }: EigenRows, span: number): number {
+  return Math.max(1, values.filter((value) => value * span ** 2 >= values[0]).length);
 }
 
 /** Rotates the rows of S and W from `first` on, and returns how many more of them that settles. */
@@ -44,6 +44,7 @@ function settleRows(
   W: Matrix<Floats>,
   first: number,
   noise: number,
+  span: number,
 ): number {
   const [restOfS, restOfW] = [S, W].map(({ rows, cols, data }) => ({
     rows: rows - first,
@@ -56,7 +57,7 @@ function settleRows(
   for (const rest of [restOfS, restOfW]) {
     matrixProduct(rest, eigen.vectors, { ...rest, data: scope.copy(rest.data.kind, rest.data) });
   }
-  return settledBy(eigen);
+  return settledBy(eigen, span);
 }
 
 /** Makes the nearly orthogonal rows of W orthonormal, and returns the lengths they had. */
@@ -82,18 +83,19 @@ export function decomposeSingular(
   scope: Scope,
   A: Matrix<Floats>,
   count = Math.min(A.rows, A.cols),
+  span = SPAN,
 ): SingularRows {
   const { kind } = A.data;
   const tall = A.rows > A.cols;
   const { scaled, unit } = nearOne(scope, A);
   const eigen = decomposeSymmetric(scope, gramOf(scope, scaled, tall));
-  let settled = settledBy(eigen);
+  let settled = settledBy(eigen, span);
   const S = topRows(eigen.vectors, settled >= count ? count : eigen.vectors.rows);
   const W = allocateMatrix(scope, kind, S.rows, Math.max(A.rows, A.cols));
   matrixProduct(W, S, scaled, { transposeB: tall });
   const noise = (4 * EPSILON[kind]) ** 2 * eigen.values[0];
   while (settled < count)
-    settled += withScope((scratch) => settleRows(scratch, S, W, settled, noise));
+    settled += withScope((scratch) => settleRows(scratch, S, W, settled, noise, span));
 
   const [short, long] = [topRows(S, count), topRows(W, count)];
   // Rounding may leave near-equal values out of order.
@@ -102,10 +104,13 @@ export function decomposeSingular(
   return tall ? { values, left: long, right: short } : { values, left: short, right: long };
 }
 
-/** out = U·Vᵀ: the nearest matrix to A that has orthonormal rows or columns. `out` may be A. */
-export function polarFactorInto(out: Block, A: Matrix<Floats>): void {
+/**
+ * out = U·Vᵀ: the nearest matrix to A that has orthonormal rows or columns. `out` may be A. A wider
+ * `span` is quicker and less exact.
+ */
+export function polarFactorInto(out: Block, A: Matrix<Floats>, span = SPAN): void {
   withScope((scope) => {
-    const { left, right } = decomposeSingular(scope, A);
+    const { left, right } = decomposeSingular(scope, A, undefined, span);
     matrixProduct(out, left, right, { transposeA: true });
   });
 }

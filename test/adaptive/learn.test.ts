@@ -176,8 +176,9 @@ test('the drawing puts a parent over its children, and wraps a chain', () => {
     parents: [-1, 0, 0],
   });
   const row = (y) => [...data.subarray(y * width, (y + 1) * width)];
-  expect(row(2)).toEqual([1, 1, 1, 1, 1, 0, 0.5, 0.5, 1, 1, 1, 1]);
-  expect(row(height - 3)).toEqual([1, 1, 0.5, 0, 0.5, 1, 1, 0.5, 0.5, 0, 1, 1]);
+  const _ = 0.75;
+  expect(row(2)).toEqual([_, _, _, _, _, 0, 0.5, 0.5, _, _, _, _]);
+  expect(row(height - 3)).toEqual([_, _, 0.5, 0, 0.5, _, _, 0.5, 0.5, 0, _, _]);
   const chain = drawTreeDictionary(
     learnTreeDictionary(TRAINING, { ...SMALL, atoms: 20, method: 'pca' }),
   );

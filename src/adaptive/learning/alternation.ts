@@ -25,6 +25,9 @@ const DENSITY = 0.4;
 /** The old atoms join X·Z with this weight, in units of a code's energy, so unused ones stay put. */
 const INERTIA = 1e-2;
 
+/** In Float64, one Gram matrix settles this range of singular values better than Float32 needs. */
+const POLAR_SPAN = 1e6;
+
 /** Copies as much of each row as both have room for. */
 export function copyRows(out: Block, A: Block): void {
   const cols = Math.min(out.cols, A.cols);
@@ -78,7 +81,7 @@ export function* alternate(
     data: scope.zeros('f32', rows * cols),
   });
   const [Z, D, last, pull] = [signals.rows, atoms, atoms, atoms].map(zeros);
-  const unpadded = allocateMatrix(scope, 'f32', atoms, signals.cols);
+  const unpadded = allocateMatrix(scope, 'f64', atoms, signals.cols);
   copyRows(Z, signals);
   fillDiagonal(D, () => 1);
   const lambda = settings.lambda ?? chooseLambda(Z, atoms, shrink);
@@ -105,7 +108,8 @@ export function* alternate(
     last.data.set(D.data);
     combine(pull.data, 1, pull.data, (INERTIA * energies[0]) / (atoms * Z.rows), D.data);
     copyRows(unpadded, pull);
-    polarFactorInto(blockOf(D, 0, 0, atoms, signals.cols), unpadded);
+    polarFactorInto(unpadded, unpadded, POLAR_SPAN);
+    copyRows(D, unpadded);
     const energy = code();
     // What is left to gain is below the rounding.
     if (!(energy > energies[step])) {

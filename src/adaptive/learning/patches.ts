@@ -16,6 +16,17 @@ function choosePlaces(total: number, wanted: number, random: Random): Float64Arr
   return Float64Array.from(chosen).sort();
 }
 
+function copyPatch(
+  out: Float32Array,
+  width: number,
+  pixels: Numbers,
+  corner: number,
+  stride: number,
+): void {
+  for (let at = 0, start = corner; at < out.length; start += stride)
+    for (let x = 0; x < width; x++) out[at++] = pixels[start + x];
+}
+
 /** Patches from different random places in the pictures, one a row. */
 export function samplePatches(
   images: readonly Raster<Numbers>[],
@@ -46,8 +57,7 @@ export function samplePatches(
     const { width: stride, data: pixels } = images[index];
     const across = stride - width + 1;
     const corner = Math.floor((place - passed) / across) * stride + ((place - passed) % across);
-    for (let y = 0, at = row * cols; y < height; y++)
-      for (let x = 0; x < width; x++) data[at++] = pixels[corner + y * stride + x];
+    copyPatch(data.subarray(row * cols, (row + 1) * cols), width, pixels, corner, stride);
   });
   return { rows, cols, data };
 }
