@@ -111,11 +111,14 @@ export function* theorem(): Generator<Row> {
     'x',
   );
   const series = Object.entries({ 'Tree sensing': tree, 'Every coefficient once': points }).map(
-    ([name, values]) => ({ name, points: values.map((value, i) => [sizes[i], value] as const) }),
+    ([name, values]) => ({
+      name,
+      points: values.map((value, i) => [Math.log2(sizes[i]), value] as const),
+    }),
   );
   const chart = lineChart(series, {
     title: `Exact support in 90% of trials, k = 15, R = ${ENERGY}`,
-    x: { label: 'Coefficients n', log: true },
+    x: { label: 'Coefficients, as log₂ n' },
     y: { label: 'Amplitude needed', log: true },
   });
   yield saveFigure('Amplitude against size', 'adaptive-theorem', chart);
