@@ -15,19 +15,22 @@ import { atMost, formatTime, time, versus, type Row } from '../harness.js';
 import { python } from '../python.js';
 import { average } from '../scores.js';
 
-/** The mean time of a step, in the fastest of several runs through the frames. */
+/** The mean over the frames of each step's least time in several runs. */
 function stepTime<Frame>(
   start: () => { step(frame: Frame): unknown },
   frames: Frame[],
   runs = 6,
 ): number {
-  const times = range(1, runs).map(() => {
+  const least = frames.map(() => Infinity);
+  for (let run = 0; run < runs; run++) {
     const tracker = start();
-    const begin = performance.now();
-    for (const frame of frames) tracker.step(frame);
-    return (performance.now() - begin) / frames.length;
-  });
-  return Math.min(...times);
+    frames.forEach((frame, k) => {
+      const begin = performance.now();
+      tracker.step(frame);
+      least[k] = Math.min(least[k], performance.now() - begin);
+    });
+  }
+  return average(least);
 }
 
 /** What a new process's heap and WASM memory gain from frame 1,000 to frame 10,000. */

@@ -7,7 +7,7 @@ import { cellAreaOf, windowOf, type Grid } from './cells.js';
 import { faintestLength } from './evidence.js';
 import type { Settings } from './motion.js';
 import type { Observation, Observer } from './observer.js';
-import { findMatches, scalesFor } from './search.js';
+import { findMatches, scalesFor, type Match } from './search.js';
 import { Target } from './target.js';
 
 /** A match with this score is followed, to see whether it lasts. Noise seldom reaches it. */
@@ -25,7 +25,7 @@ const FRINGE_SCORE = 0.25;
 /** Targets whose velocities differ by this share of a side are not the same. */
 const PASSING_SPEED = 0.04;
 
-/** While a target is held, the search for more runs once in so many frames. */
+/** With a target held, one frame in so many is searched. With none, each tries that share of the scales first. */
 const SEARCH_PERIOD = 3;
 
 export class Scene<Input> {
@@ -60,9 +60,10 @@ export class Scene<Input> {
       const observation = this.observer.observe(scope, y, background.values, known);
       for (const target of this.targets) withScope((inner) => target.update(inner, observation));
       this.prune();
-      const due = this.frames++ % SEARCH_PERIOD === 0 || this.targets.length === 0;
       const held = this.targets.length;
-      if (due && this.targets.length < this.mostTargets) this.search(scope, observation);
+      if (held < this.mostTargets && this.searchIsDue(scope, observation))
+        this.search(scope, observation);
+      this.frames++;
       // What has just been found is still in the residual.
       if (this.targets.length === held) background.learn(scope, observation.residual);
     });
@@ -76,12 +77,28 @@ export class Scene<Input> {
     );
   }
 
-  private search(scope: Scope, observation: Observation): void {
+  /** The matches at these scales that are strong enough to follow, the best first. */
+  private candidates(scope: Scope, observation: Observation, scales: number[]): Match[] {
     const { template } = this.settings;
-    const faintest = faintestLength(template, observation.deviation);
-    for (const { box, score } of findMatches(scope, observation, template, this.scales)) {
-      if (score < BIRTH_SCORE || this.targets.length >= this.mostTargets) return;
-      if (score * observation.noise < faintest * Math.sqrt(cellAreaOf(template, box))) continue;
+    const faintest = faintestLength(template, observation.deviation) / observation.noise;
+    return findMatches(scope, observation, template, scales).filter(
+      ({ box, score }) =>
+        score >= Math.max(BIRTH_SCORE, faintest * Math.sqrt(cellAreaOf(template, box))),
+    );
+  }
+
+  private searchIsDue(scope: Scope, observation: Observation): boolean {
+    const turn = this.frames % SEARCH_PERIOD;
+    if (this.targets.length > 0) return turn === 0;
+    const some = this.scales.filter(
+      (_, i) => (i - this.frames) % Math.min(SEARCH_PERIOD, this.scales.length) === 0,
+    );
+    return this.candidates(scope, observation, some).length > 0;
+  }
+
+  private search(scope: Scope, observation: Observation): void {
+    for (const { box } of this.candidates(scope, observation, this.scales)) {
+      if (this.targets.length >= this.mostTargets) return;
       if (this.targets.some((target) => coverage(target.box, box) > NEW_COVERAGE)) continue;
       this.targets.push(new Target(this.settings, box, false));
     }
