@@ -218,3 +218,13 @@ test('WASM memory does not grow with the frames', () => {
   for (let t = 0; t < 600; t++) tracker.step(readings[t % readings.length]);
   expect(memoryBuffer().byteLength).toBe(before);
 });
+
+test("the dissertation's model finds a moving target, and none in an empty scene", () => {
+  const { camera, sense, background } = rig({ rate: 0.3 });
+  const moving = train({ differences: true, poses: 1 });
+  const tracker = createTracker(camera, { template: moving, background, model: 'braun' });
+  for (let t = 0; t < 10; t++) expect(tracker.step(sense([])).presence).toBeLessThan(0.5);
+  const { box, presence } = truth.map((place) => tracker.step(sense([place]))).at(-1);
+  expect(presence).toBeGreaterThan(0.5);
+  expect(overlap(box, truth.at(-1))).toBeGreaterThan(0.3);
+});
