@@ -9,5 +9,5 @@ export default async function* video(): AsyncGenerator<Row> {
   yield* motion();
   yield* fourClips();
   yield sceneCuts();
-  for (const name of CAPTURES) yield await realStream(name);
+  for (const name of CAPTURES) yield* realStream(name);
 }

@@ -110,28 +110,7 @@ function readSamples(
   return readElements(ifd.data, type, page.little || depth === 16);
 }
 
-function choosePage(bytes: Uint8Array, page?: number): Directory {
-  // The lowest bit of the subfile type marks a thumbnail.
-  const pages = [...readDirectories(bytes)].filter(({ one }) => !(one('subfileType', 0) & 1));
-  if (pages.length === 0) throw damaged(TIFF, 'no picture');
-  if (page === undefined && pages.length > 1) {
-    throw new FormatError(
-      TIFF,
-      'one picture',
-      `${pages.length} pages`,
-      'Choose one with `page`, from 0.',
-    );
-  }
-  return pages[checkInteger('page', page ?? 0, { min: 0, below: pages.length })];
-}
-
-/**
- * Reads a grey, RGB or palette TIFF file. Unsigned samples are scaled to lie from 0 to 1, signed
- * ones from -1 to 1, and floats keep their values. Alpha is left out.
- */
-export function decodeTiff(contents: Bytes, options: TiffOptions = {}): Required<Raster> {
-  const bytes = checkBytes(contents);
-  const page = choosePage(bytes, checkOptions(options, ['page']).page);
+function decodePage(bytes: Uint8Array, page: Directory): Required<Raster> {
   const [width, height] = [page.one('width', 0), page.one('height', 0)];
   checkClaimedSize(TIFF, width, height);
   const [colours, perPixel] = [page.one('photometric', BLACK_IS_ZERO), page.one('samples', 1)];
@@ -173,4 +152,31 @@ export function decodeTiff(contents: Bytes, options: TiffOptions = {}): Required
         )
       : fromSamples({ width, height, channels: colours === RGB ? 3 : channels, data }, white);
   return turnUpright(image, page.one('orientation', 1));
+}
+
+/** For each picture of the file, a function that decodes it. */
+export function tiffPages(bytes: Uint8Array): (() => Required<Raster>)[] {
+  // The lowest bit of the subfile type marks a thumbnail.
+  const pages = [...readDirectories(bytes)].filter(({ one }) => !(one('subfileType', 0) & 1));
+  if (pages.length === 0) throw damaged(TIFF, 'no picture');
+  return pages.map((page) => () => decodePage(bytes, page));
+}
+
+/**
+ * Reads a grey, RGB or palette TIFF file. Unsigned samples are scaled to lie from 0 to 1, signed
+ * ones from -1 to 1, and floats keep their values. Alpha is left out.
+ */
+export function decodeTiff(contents: Bytes, options: TiffOptions = {}): Required<Raster> {
+  const bytes = checkBytes(contents);
+  const { page } = checkOptions(options, ['page']);
+  const pages = tiffPages(bytes);
+  if (page === undefined && pages.length > 1) {
+    throw new FormatError(
+      TIFF,
+      'one picture',
+      `${pages.length} pages`,
+      'Choose one with `page`, from 0.',
+    );
+  }
+  return pages[checkInteger('page', page ?? 0, { min: 0, below: pages.length })]();
 }

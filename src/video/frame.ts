@@ -39,7 +39,10 @@ export function surveyFrame(
       problem.unit > 0
         ? yield* survey(scope, job, problem)
         : { errors: [0], noise: [0], validation: undefined, stopped: false };
-    const [estimate, unit] = [merge().read(), problem.unit];
+    const planes = merge();
+    const [estimate, unit] = [planes.read(), problem.unit];
+    // A frame that has no picture must fail now. In the window it would fail every later call.
+    problem.toPicture(planes);
     const [findings, warnings] = [
       { errors, noise },
       stopped ? [] : warningsFor(problem, validation),

@@ -92,7 +92,7 @@ function streamSteps(
     throw new ArgumentRangeError(
       'readings',
       `at least one window of ${options.window} patterns`,
-      `${readings.length} readings`,
+      `${readings.length} readings${options.missing?.length ? `, ${options.missing.length} of them lost` : ''}`,
     );
   }
   return sliding.advance(true);

@@ -110,14 +110,15 @@ export function slidingWindow(options: WindowOptions): SlidingWindow {
 
       while (next ?? (queue.length > 0 && !made.stopped)) {
         if (!next) {
-          // A frame that cannot be made is reported once. One that was interrupted is tried again.
-          const [expose] = queue.splice(0, 1);
-          const exposed = expose();
-          queue.unshift(() => exposed);
-          ({ frame: next, stopped: made.stopped } = yield* costing(
-            SURVEY_STEPS,
-            surveyFrame(exposed, nonNegative),
-          ));
+          // A frame that cannot be made is reported once. One that was interrupted is tried again:
+          // an interruption ends this generator by `return`, so it is not caught here.
+          try {
+            const surveying = surveyFrame(queue[0](), nonNegative);
+            ({ frame: next, stopped: made.stopped } = yield* costing(SURVEY_STEPS, surveying));
+          } catch (error) {
+            queue.shift();
+            throw error;
+          }
           queue.shift();
         }
         const last = waiting.at(-1) ?? finished.at(-1);

@@ -35,7 +35,19 @@ const UNORDERED = [
   'custom',
 ];
 
-/** Gives a function that takes the next readings, and returns the windows that they complete. */
+/** Whether some pattern has all of its `shown` readings, in every channel. */
+function seesAnything(values: Float64Array, window: number, shown: number): boolean {
+  const whole = new Uint8Array(window).fill(1);
+  values.forEach((value, i) => {
+    if (Number.isNaN(value)) whole[Math.floor(i / shown) % window] = 0;
+  });
+  return whole.includes(1);
+}
+
+/**
+ * Gives a function that takes the next readings, and returns the windows that they complete. A window
+ * that was lost whole is replaced by the one before it or, at the start, by the first that was not.
+ */
 export function windowCutter(
   camera: Camera,
   { window, hop = Math.ceil(window / 2), channels = 1 }: Windowing & { channels?: number },
@@ -56,7 +68,8 @@ export function windowCutter(
   // Each channel's latest readings, in a ring.
   const rings = new Float64Array(channels * length);
   const level = new Float64Array(channels * exposures.length);
-  let [arrived, start] = [0, 0];
+  let [arrived, start, owed] = [0, 0, 0];
+  let latest: StreamWindow | undefined;
 
   return (readings, missing = []) => {
     const each = checkNumbers('readings', readings).length / channels;
@@ -79,7 +92,9 @@ export function windowCutter(
       }
       if (++arrived < (start + window) * exposures.length) continue;
       const values = rings.map((_, i) => rings[i - (i % length) + ((arrived + i) % length)]);
-      windows.push({ start, values, level: level.slice() });
+      if (seesAnything(values, window, exposures.length))
+        latest = { start, values, level: level.slice() };
+      for (owed++; latest && owed > 0; owed--) windows.push(latest);
       start += hop;
     }
     return windows;

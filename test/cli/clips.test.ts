@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { createCamera, reconstructStream, reconstructVideo } from '../../src/index.js';
 import {
   decodeCapture,
   decodeClip,
   decodeNpy,
+  decodeTiff,
   encodeCameraSpec,
   encodeClip,
   encodeNpy,
@@ -53,6 +54,16 @@ describe('clips on the command line', () => {
     expect(here.list('out')).toEqual([0, 1, 2, 3, 4].map((k) => `frame-000${k}.png`));
   });
 
+  it('takes the pages of a TIFF file as frames', () => {
+    const bytes = readFileSync(new URL('../io/fixtures/pages.tif', import.meta.url));
+    const here = workspace({ 'in.tif': bytes });
+    here.report('simulate in.tif --rate 0.5 -o clip.npz');
+    const { cameras, readings } = decodeClip(here.read('clip.npz'));
+    expect(readings).toEqual(
+      [0, 1].map((page) => createCamera(cameras[page]).measure(decodeTiff(bytes, { page }))),
+    );
+  });
+
   it('cuts a stream into frames', () => {
     const camera = createCamera({ width: 32, height: 24, count: 200 });
     const readings = flat(scenes.map((scene) => ({ data: camera.measure(scene) })));
@@ -70,6 +81,9 @@ describe('clips on the command line', () => {
       quality: 'fast',
     });
     expect(decodeNpy(here.read('out.npy')).data).toEqual(flat(frames));
+    expect(
+      here.refusal('reconstruct y.npy --camera camera.json --window 200 --missing 0-999 -o no.npy'),
+    ).toMatch(/readings are missing/);
   });
 
   it('says so when ffmpeg is missing', () => {

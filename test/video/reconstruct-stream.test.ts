@@ -76,6 +76,23 @@ describe('streams', () => {
     expect(Math.min(...scores(frames, Array(5).fill(truth)))).toBeGreaterThan(27);
   });
 
+  it.each(['stone', 'scrambled-hadamard'])(
+    'bridge windows that were lost whole: %s',
+    (patterns) => {
+      const camera = createCamera({ ...size, patterns, rate: 1 });
+      const readings = record(camera, Array(5).fill(scenes[0]), 256);
+      const windows = { ...options, hop: 256 };
+      const missing = [...readings.keys()].filter((k) => k >> 8 === 3);
+      const { frames } = reconstructStream(camera, readings, { ...windows, missing });
+      expect(Math.min(...scores(frames, Array(5).fill(scenes[0])))).toBeGreaterThan(27);
+
+      const stream = createStreamReconstructor(camera, windows);
+      stream.push(readings.slice(0, 512), { missing: [...Array(512).keys()] });
+      expect(stream.flush()).toEqual([]);
+      expect([...stream.push(readings.slice(512)), ...stream.flush()]).toHaveLength(5);
+    },
+  );
+
   it('are freed of slow changes in the total light, and of nothing else', () => {
     const clean = Float64Array.from(
       createCamera({ ...stone.spec, readout: 'binary' }).measure(scenes[0]),

@@ -201,6 +201,16 @@ describe('createVideoReconstructor', () => {
     expect(await video.flushAsync()).toEqual(reconstructVideo(cameras, readings, fast).frames);
   });
 
+  it.each([1e300, 1e-300])('goes on after a frame of scale %d, which has no picture', (scale) => {
+    const { cameras, readings } = film(pan(2));
+    const video = createVideoReconstructor(fast);
+    video.push(cameras[0], readings[0]);
+    const beyond = Array.from(readings[1], (value: number) => value * scale);
+    expect(() => video.push(cameras[1], beyond)).toThrow(/Float32/);
+    video.push(cameras[1], readings[1]);
+    expect(video.flush()).toEqual(reconstructVideo(cameras, readings, fast).frames);
+  });
+
   it('takes no more WASM memory as the clip goes on', () => {
     const { cameras, readings } = film(pan(2));
     const video = createVideoReconstructor(fast);

@@ -40,16 +40,17 @@ export function flatMemory(): Row {
   const { cameras, readings } = film([...scenes, ...scenes.slice(1, -1).reverse()]);
   const video = createVideoReconstructor({ quality: 'fast' });
   const collect = collector();
-  const used = Array.from({ length: 10 }, () => {
-    cameras.forEach((camera, k) => video.push(camera, readings[k]));
+  // Nothing is flushed between frames 30 and 300, so the window alone must keep the memory down.
+  const used = [30, 270].map((count) => {
+    for (let k = 0; k < count; k++) video.push(cameras[k % 30], readings[k % 30]);
     video.flush();
     collect();
     collect();
     const { heapUsed, external } = process.memoryUsage();
     return (heapUsed + external) / 2 ** 20;
   });
-  const detail = `x that for 30 (${used[9].toFixed(1)} and ${used[0].toFixed(1)} MiB)`;
-  return atMost('Memory after 300 streamed frames', used[9] / used[0], 1.02, detail);
+  const detail = `x that for 30 (${used[1].toFixed(1)} and ${used[0].toFixed(1)} MiB)`;
+  return atMost('Memory after 300 streamed frames', used[1] / used[0], 1.02, detail);
 }
 
 function collector(): () => void {

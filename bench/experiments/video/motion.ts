@@ -142,21 +142,22 @@ function* denseFlow(): Generator<Row> {
   }
 }
 
-function* stillBackground(): Generator<Row> {
-  const frames = Array.from({ length: 30 }, (_, t) => centre(highway(70 + t), 120, 2));
+function* stillBackground(road: string, first: number): Generator<Row> {
+  const frames = Array.from({ length: 30 }, (_, t) => centre(highway(first + t), 120, 2));
   const cameras = frames.map((_, t) =>
     createCamera({ width: 120, height: 120, rate: 0.25, seed: t }),
   );
   const readings = frames.map((frame, t) => cameras[t].measure(frame));
   yield {
-    job: 'Highway, halved, 30 frames at 25%: each alone, balanced',
+    job: `${road} highway, halved, 30 frames at 25%: each alone, balanced`,
     measured: `${scoreBalanced(cameras, frames).toFixed(2)} dB`,
   };
   for (const method of ['denoising', 'sparcs'] as const) {
-    const psnr = score(separateBackground(cameras, readings, { method }).frames, frames);
+    const result = separateBackground(cameras, readings, { method });
+    const psnr = score(result.frames, frames);
     yield {
       job: `The same as background and foreground, ${method}`,
-      measured: `${psnr.toFixed(2)} dB`,
+      measured: `${psnr.toFixed(2)} dB${result.warnings.length > 0 ? ', with a warning' : ''}`,
     };
   }
 }
@@ -165,5 +166,6 @@ export default function* motion(): Generator<Row> {
   yield* knownFlow();
   yield* unknownShift();
   yield* denseFlow();
-  yield* stillBackground();
+  yield* stillBackground('Quiet', 70);
+  yield* stillBackground('Busy', 800);
 }

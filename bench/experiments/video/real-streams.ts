@@ -38,8 +38,11 @@ function saveSheet(name: string, videos: Raster[][]): void {
   writeFileSync(`out/${name}.png`, encodePng(sheet, { range: visibleRange(sheet) }));
 }
 
-/** `length` cuts the capture short, for a quick look. */
-export async function realStream(name: string, length?: number): Promise<Row> {
+/**
+ * A stream also frees its readings of drift. A stream of one window does only that, so it shows how
+ * much of the gain comes from the other frames.
+ */
+export async function* realStream(name: string): AsyncGenerator<Row> {
   const side = Number(name.slice(-3));
   const [pixelIndex, rowIndex] = await tablesFor(side);
   const spec = {
@@ -49,7 +52,7 @@ export async function realStream(name: string, length?: number): Promise<Row> {
     readout: 'binary',
     pixelIndex,
   } as const;
-  const readings = (await decodeReadings(read(`${name}.mat`))).slice(0, length);
+  const readings = await decodeReadings(read(`${name}.mat`));
   const heldOut = (start: number, count: number): number[] =>
     [...Array(count).keys()].filter((k) => (start + k) % 10 === 9);
 
@@ -60,8 +63,8 @@ export async function realStream(name: string, length?: number): Promise<Row> {
     missing: heldOut(0, readings.length),
   });
 
-  const alone: Raster[] = [];
-  const squares = [0, 0];
+  const videos: Raster[][] = [[], [], []];
+  const squares = [0, 0, 0];
   frames.forEach((frame, index) => {
     const start = index * HOP;
     const camera = createCamera({
@@ -69,13 +72,19 @@ export async function realStream(name: string, length?: number): Promise<Row> {
       rowIndex: new Int32Array(WINDOW).map((_, k) => rowIndex[(start + k) % rowIndex.length]),
     });
     const [own, missing] = [readings.slice(start, start + WINDOW), heldOut(start, WINDOW)];
-    alone.push(reconstruct(camera, own, { missing }).image);
-    [alone[index], frame].forEach((image, method) => {
+    const alone = reconstruct(camera, own, { missing }).image;
+    const [steadied] = reconstructStream(camera, own, { window: WINDOW, missing }).frames;
+    [alone, steadied, frame].forEach((image, method) => {
+      videos[method].push(image);
       const predicted = camera.measure(image);
       for (const k of missing) squares[method] += (predicted[k] - own[k]) ** 2;
     });
   });
-  saveSheet(`video-${name}`, [alone, frames]);
-  const saved = 100 * (1 - squares[1] / squares[0]);
-  return atLeast(`${name}: held-out squared error`, saved, 20, '% below frame by frame', 1);
+  saveSheet(`video-${name}`, videos);
+  const [overAlone, overSteadied] = [0, 1].map((other) => 100 * (1 - squares[2] / squares[other]));
+  yield atLeast(`${name}: held-out squared error`, overAlone, 20, '% below frame by frame', 1);
+  yield {
+    job: 'The same against single frames freed of drift',
+    measured: `${overSteadied.toFixed(1)} % below`,
+  };
 }

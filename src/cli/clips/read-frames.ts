@@ -27,6 +27,10 @@ function* framesOfStack(name: string, { shape, data, im }: NdArray): Generator<R
     });
 }
 
+function* decoded(pages: (() => Required<Raster>)[]): Generator<Required<Raster>> {
+  for (const decode of pages) yield decode();
+}
+
 /** A video file is scaled to `size`. */
 export async function readFrames(source: string, task: Task, size?: Size): Promise<FrameSource> {
   if (isFolder(source)) return { frames: readPictures(await listPictures(source, task), task) };
@@ -34,6 +38,10 @@ export async function readFrames(source: string, task: Task, size?: Size): Promi
     return { frames: framesOfStack(source, await readArray(source, task)) };
   if (/\.gif$/i.test(source))
     return (await import('./gif.js')).readGif(await task.files.read(source));
+  if (/\.tiff?$/i.test(source)) {
+    const { tiffPages } = await import('../../io/tiff.js');
+    return { frames: decoded(tiffPages(await task.files.read(source))) };
+  }
   if (!exists(source)) throw new UsageError('no such file or directory');
   task.files.protect(source);
   const { readVideo } = await import('./ffmpeg.js');

@@ -1,5 +1,6 @@
 // Tells clips from single pictures, without loading what reads them.
 import { readNpyText } from '../../io/npy.js';
+import { recognizeFormat } from '../../io/recognize.js';
 import { listZip } from '../../io/zip.js';
 import { isSaved } from '../files/cameras.js';
 import { concerning } from '../frame/failure.js';
@@ -21,20 +22,27 @@ export const VIDEO_EXTENSIONS = [
   '.apng',
 ];
 
+/** These are read but not written. */
+const OTHER_VIDEOS = ['.flv', '.ts', '.mts', '.m2ts', '.3gp', '.mxf', '.asf', '.mjpeg', '.h264'];
+
 /** An axis no longer than this is taken for the channels, as in a single picture. */
 export const FEW_CHANNELS = 4;
 
 /** The start of a file as text, in which the formats' headers can be searched. */
-export const headOf = (bytes: Uint8Array): string =>
+const headOf = (bytes: Uint8Array): string =>
   Buffer.from(bytes.subarray(0, 2 ** 16)).toString('latin1');
 
 /** Whether `simulate` was given frames. */
 export async function holdsFrames(path: string, task: Task): Promise<boolean> {
   if (
     isFolder(path) ||
-    [...VIDEO_EXTENSIONS, '.gif'].some((end) => path.toLowerCase().endsWith(end))
+    [...VIDEO_EXTENSIONS, ...OTHER_VIDEOS, '.gif'].some((end) => path.toLowerCase().endsWith(end))
   )
     return true;
+  if (/\.tiff?$/i.test(path)) {
+    const [bytes, { tiffPages }] = [await task.files.read(path), await import('../../io/tiff.js')];
+    return recognizeFormat(bytes) === 'tiff' && concerning(path, () => tiffPages(bytes).length > 1);
+  }
   if (!/\.(png|npy)$/i.test(path)) return false;
   const head = headOf(await task.files.read(path));
   if (head.startsWith('PNG', 1)) return head.split('IDAT')[0].includes('acTL');

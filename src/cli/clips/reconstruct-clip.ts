@@ -134,7 +134,9 @@ export async function reconstructClip(
     yield* await video.flushAsync();
   }
   async function* frames(): AsyncGenerator<Required<Raster>> {
+    let made = 0;
     for await (const image of task.counting('Reconstructing', solved(), count)) {
+      made++;
       const frame = oriented(image, flags);
       if (name !== undefined) {
         const { done, value: truth } = await concerning(name, () => truths.next());
@@ -145,6 +147,7 @@ export async function reconstructClip(
       }
       yield frame;
     }
+    if (made === 0) throw new UsageError(`${input}: every window's readings are missing`);
   }
 
   const start = performance.now();

@@ -36,7 +36,7 @@ export function define(command: Command): void {
     .description('Sense a picture or a clip with a simulated single-pixel camera.')
     .argument(
       '<picture>',
-      'PNG, JPEG or TIFF, or an array in npy, npz, MATLAB or text. A clip: a folder of frames, an npy stack, a GIF or a video file',
+      'PNG, JPEG or TIFF, or an array in npy, npz, MATLAB or text. A clip: a folder of frames, an npy or TIFF stack, a GIF or a video file',
     )
     .requiredOption('-o, --output <file>', 'the capture, as .npz');
   command

@@ -18,7 +18,7 @@ export interface Part {
 }
 
 /** A fit need only gain most of what it could, since another follows. */
-export const ROUGH_FIT = { tolerance: 0.02, maxIterations: 6 };
+const ROUGH_FIT = { tolerance: 0.02, maxIterations: 6 };
 
 /** Moves the parts together, each within its own subspace, to explain the residual; then prunes them. */
 export function fitAndPrune(A: BoundOperator, residual: Floats, moves: [Part, Projection][]): void {

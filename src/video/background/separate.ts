@@ -30,7 +30,8 @@ import { MODEL_OPTIONS, solveModel, type Report } from '../joint/solve-model.js'
 export interface SeparationOptions extends ClipReadingOptions {
   /**
    * `'denoising'`, the default, takes the background for one natural picture. `'sparcs'` takes it
-   * for a matrix of low rank, so its light may change, but needs far more readings.
+   * for a matrix of low rank, so its light may change, but it fails unless only a few percent of the
+   * pixels move.
    */
   method?: 'denoising' | 'sparcs';
   /** For `'sparcs'`: the background's rank. 1 if left out. */

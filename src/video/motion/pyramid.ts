@@ -36,7 +36,7 @@ export function bindBlur(
 }
 
 /** A copy of the pair, with a joint mean of 0 and a joint rms of 1 (or 0). */
-export function standardised(scope: Scope, pair: PicturePair): PicturePair {
+function standardised(scope: Scope, pair: PicturePair): PicturePair {
   const pixels = pair.first.length;
   const both = scope
     .allocate('f32', 2 * pixels)
