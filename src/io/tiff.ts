@@ -155,7 +155,8 @@ function decodePage(bytes: Uint8Array, page: Directory): Required<Raster> {
 }
 
 /** For each picture of the file, a function that decodes it. */
-export function tiffPages(bytes: Uint8Array): (() => Required<Raster>)[] {
+export function tiffPages(contents: Bytes): (() => Required<Raster>)[] {
+  const bytes = checkBytes(contents);
   // The lowest bit of the subfile type marks a thumbnail.
   const pages = [...readDirectories(bytes)].filter(({ one }) => !(one('subfileType', 0) & 1));
   if (pages.length === 0) throw damaged(TIFF, 'no picture');
@@ -167,9 +168,8 @@ export function tiffPages(bytes: Uint8Array): (() => Required<Raster>)[] {
  * ones from -1 to 1, and floats keep their values. Alpha is left out.
  */
 export function decodeTiff(contents: Bytes, options: TiffOptions = {}): Required<Raster> {
-  const bytes = checkBytes(contents);
   const { page } = checkOptions(options, ['page']);
-  const pages = tiffPages(bytes);
+  const pages = tiffPages(contents);
   if (page === undefined && pages.length > 1) {
     throw new FormatError(
       TIFF,
