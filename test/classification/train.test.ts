@@ -70,6 +70,15 @@ describe('training', () => {
     ).toEqual([0, 3, 1]);
   });
 
+  test('one held-out picture does not choose a barely trained epoch', () => {
+    for (let seed = 1; seed <= 6; seed++) {
+      const few = blobs(10, seed, { classes: 2 });
+      const options = { hidden: [24], epochs: 30, seed };
+      const { history } = trainClassifier(camera, few.images, few.labels, options).model;
+      expect(history.bestEpoch).toBe(history.trainingLoss.length);
+    }
+  });
+
   test('constant pictures give even odds', () => {
     for (const level of [0, 5]) {
       const flat = scaled(training, () => level).images;

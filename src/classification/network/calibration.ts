@@ -9,7 +9,7 @@ export interface Assessment {
   error: number;
   /** The factor on the scores that makes their softmax most likely. */
   sharpness: number;
-  /** The cross-entropy with that factor, and its standard error. */
+  /** The cross-entropy with that factor, and its standard error: at least what one guess adds. */
   loss: number;
   lossError: number;
 }
@@ -43,7 +43,8 @@ export function assess(scores: Rows, labels: Int32Array): Assessment {
       error: wrong.length / rows,
       sharpness,
       loss: meanOf(losses),
-      lossError: Math.sqrt(varianceOf(losses) / rows),
+      // The spread of a handful of losses may be 0 by chance.
+      lossError: Math.max(Math.sqrt(varianceOf(losses) / rows), Math.log(cols) / rows),
     };
   });
 }
