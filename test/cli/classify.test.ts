@@ -68,6 +68,30 @@ test('trains on folders, and scores other folders by their names', () => {
   expect(String(space.read('a.csv'))).toContain(`cat.npz,0,"'=cat"`);
 });
 
+test('a picture file is one picture, and grey ones suit a model for colour', () => {
+  const colour = blobs(120, 1, { channels: 3 });
+  const camera = createCamera({ width: 12, height: 10, count: 12 });
+  const classNames = ['a', '=1+\n1', 'c'];
+  const modelOf = (set) =>
+    encodeModel(trainClassifier(camera, set.images, set.labels, { ...SMALL, classNames }).model);
+  const space = workspace({
+    'grey.npz': modelOf({ images, labels }),
+    'colour.npz': modelOf(colour),
+    'grey.png': encodePng(images[1]),
+    'colour.png': encodePng(colour.images[1]),
+  });
+  for (const files of ['grey.npz grey.png', 'colour.npz colour.png', 'colour.npz grey.png'])
+    expect(space.report(`classify ${files} --pictures -o a.csv`).answers).toMatchObject([
+      { label: 1 },
+    ]);
+  expect(String(space.read('a.csv'))).toContain(`grey.png,1,"'=1+\n1"`);
+  space.report('simulate colour.png --camera grey.npz -o c.npz');
+  for (const input of ['colour.png --pictures', 'c.npz'])
+    expect(space.refusal(`classify grey.npz ${input}`)).toContain(
+      'channels as in training, 1, got 3',
+    );
+});
+
 test('npy and idx give the same model, which takes a capture of a PNG in its own units', () => {
   const space = workspace({
     ...stack,
@@ -83,6 +107,12 @@ test('npy and idx give the same model, which takes a capture of a PNG in its own
     stdout: expect.stringMatching(/^one.npz: 2 \(\d\d/),
     stderr: '',
   });
+  for (const row of ['owl\n', '0,1,0,0\n']) {
+    space.write('other.csv', row.repeat(120));
+    expect(space.refusal('train x.npy --labels other.csv --count 12 -o c.npz')).toContain(
+      'one column of labels',
+    );
+  }
   expect(space.refusal('train x.npy --count 12 -o c.npz')).toContain('give --labels');
   expect(space.refusal('train x.npy --labels y.csv --design learned --rate 0.1 -o c.npz')).toBe(
     '--rate cannot be used with --design',

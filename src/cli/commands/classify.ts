@@ -37,6 +37,9 @@ const SIZE_RATIO = 10;
 /** More classes than this make too wide a table for a terminal. */
 const MOST_SHOWN = 20;
 
+/** What a spreadsheet would run. Papa's own pattern misses text of several lines. */
+const FORMULA = /^[=+\-@\t\r]/;
+
 export const examples = {
   'A capture, or one row of readings for each picture':
     'sparsight classify model.npz capture.npz runs.csv',
@@ -176,7 +179,7 @@ export async function run(
   ]);
   const header = ['input', 'label', 'class', ...names.map((name) => `p(${name})`)];
   await output?.write(
-    `${Papa.unparse([header, ...table], { escapeFormulae: true, newline: '\n' })}\n`,
+    `${Papa.unparse([header, ...table], { escapeFormulae: FORMULA, newline: '\n' })}\n`,
   );
 
   const listed = answers.map(

@@ -1,9 +1,10 @@
 // Many pictures at once, with their labels: a folder for each class, or a stack and a list.
 import { basename, dirname, join } from 'node:path';
-import type { Numbers, Raster } from '../../index.js';
-import { decodeArray, decodeReadings } from '../../io/decode.js';
+import { isSparsightError, type Numbers, type Raster } from '../../index.js';
+import { decodeArray, decodeImage, decodeReadings } from '../../io/decode.js';
 import { decodeIdx, seemsIdx } from '../../io/idx.js';
 import { describeShape, type NdArray } from '../../io/nd-array.js';
+import { requireFormat } from '../../io/recognize.js';
 import { transpose } from '../../io/transpose.js';
 import { UsageError } from '../frame/failure.js';
 import { exists, isFolder } from '../frame/files.js';
@@ -24,6 +25,14 @@ export interface Collection {
 /** An axis no longer than this is taken for the channels. */
 const FEW_CHANNELS = 4;
 
+/** A colour file with no colour in it is read as grey. This gives it back its channels. */
+export function inColour(image: Required<Raster<Numbers>>): Required<Raster<Numbers>> {
+  if (image.channels !== 1) return image;
+  const data = new Float32Array(3 * image.data.length);
+  for (let channel = 0; channel < 3; channel++) data.set(image.data, channel * image.data.length);
+  return { ...image, channels: 3, data };
+}
+
 async function readFolders(folder: string, task: Task): Promise<Collection> {
   const folders = (await task.files.list(folder)).filter(
     (path) => isFolder(path) && basename(path) !== '__MACOSX',
@@ -35,18 +44,8 @@ async function readFolders(folder: string, task: Task): Promise<Collection> {
   const read: Required<Raster>[] = [];
   for await (const image of task.counting('Reading', readPictures(paths, task), paths.length))
     read.push(image);
-  // A colour file with no colour in it is read as grey.
   const colour = read.some(({ channels }) => channels === 3);
-  const images = read.map(({ width, height, channels, data }) =>
-    colour && channels === 1
-      ? {
-          width,
-          height,
-          channels: 3,
-          data: new Float32Array(3 * data.length).map((_, i) => data[i % data.length]),
-        }
-      : { width, height, channels, data },
-  );
+  const images = colour ? read.map(inColour) : read;
   if (folders.length === 0) return { images, paths };
   const labels = lists.flatMap((list, label) => list.map(() => label));
   return { images, paths, labels, classNames: folders.map((path) => basename(path)) };
@@ -79,10 +78,28 @@ function unstack({ shape, data, im }: NdArray, size: Size | undefined): Collecti
   });
 }
 
+/** A picture file is one picture, whose channels must not be taken for a stack. */
+async function decodePictures(
+  bytes: Uint8Array,
+  variable: string | undefined,
+  size: Size | undefined,
+): Promise<Collection['images']> {
+  if (seemsIdx(bytes)) return unstack(decodeIdx(bytes), size);
+  if (['png', 'jpeg', 'tiff'].includes(requireFormat(bytes)))
+    return [await decodeImage(bytes, { variable })];
+  return unstack(await decodeArray(bytes, { variable }), size);
+}
+
 /** MNIST and its relatives name the two files alike. */
 function labelsBeside(source: string): string | undefined {
   const path = join(dirname(source), basename(source).replace(/images([-.])idx3/, 'labels$1idx1'));
   return basename(path) !== basename(source) && exists(path) ? path : undefined;
+}
+
+/** The reader's own words and hints are about readings. */
+function inLabelTerms(error: unknown): never {
+  if (!isSparsightError(error) || !['readings', 'text'].includes(error.argument)) throw error;
+  throw new UsageError(`expected one column of labels, integers from 0, got ${error.received}`);
 }
 
 export async function readLabels(source: string, count: number, task: Task): Promise<Numbers> {
@@ -90,7 +107,7 @@ export async function readLabels(source: string, count: number, task: Task): Pro
   return readSource(source, task, async (bytes, variable) => {
     const labels = seemsIdx(bytes)
       ? decodeIdx(bytes).data
-      : await decodeReadings(bytes, { variable, expected: count });
+      : await decodeReadings(bytes, { variable, expected: count }).catch(inLabelTerms);
     if (labels.length !== count)
       throw new UsageError(`expected ${count} labels, one for each picture, got ${labels.length}`);
     return labels;
@@ -105,12 +122,11 @@ export async function readCollection(
   task.names.images = source;
   const collection: Collection = isFolder(source)
     ? await readFolders(source, task)
-    : await readSource(source, task, async (bytes, variable) => ({
-        images: unstack(
-          seemsIdx(bytes) ? decodeIdx(bytes) : await decodeArray(bytes, { variable }),
-          flags.size,
+    : {
+        images: await readSource(source, task, (bytes, variable) =>
+          decodePictures(bytes, variable, flags.size),
         ),
-      }));
+      };
   if (collection.labels && flags.labels !== undefined)
     throw new UsageError(`the folders in ${source} give the labels, so leave out --labels`);
   const labels = flags.labels ?? labelsBeside(source);

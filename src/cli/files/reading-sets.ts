@@ -16,7 +16,7 @@ import { readSource } from './arrays.js';
 import { describeCamera, isSaved } from './cameras.js';
 import { readingsOptions, type ReadingsFlags } from './captures.js';
 import { levelRange } from './pictures.js';
-import type { Collection } from './labelled.js';
+import { inColour, type Collection } from './labelled.js';
 
 export interface ReadingSet {
   /** The readings of each picture, and what to call it. */
@@ -36,6 +36,13 @@ function gainFor(white: number | undefined, { unit }: ClassifierModel): number {
   return white === 1 && Number.isInteger(unit) && unit > 127 && unit <= 255 ? 1 / 255 : 1;
 }
 
+function checkChannels(channels: number, model: ClassifierModel): void {
+  if (channels !== model.channels)
+    throw new UsageError(
+      `expected as many channels as in training, ${model.channels}, got ${channels}`,
+    );
+}
+
 function fromCapture(capture: Capture, model: ClassifierModel): Omit<ReadingSet, 'names'> {
   const [own, wanted] = [capture.camera, model.camera].map((spec) => createCamera(spec));
   if (!isDeepStrictEqual(own.spec, wanted.spec)) {
@@ -44,6 +51,7 @@ function fromCapture(capture: Capture, model: ClassifierModel): Omit<ReadingSet,
       `expected the model's camera (${expected}), got ${got === expected ? 'one with other masks' : got}`,
     );
   }
+  checkChannels(capture.readings.length / own.readingCount, model);
   if (capture.missing?.length)
     throw new UsageError('a classifier needs every reading, and some were lost');
   return {
@@ -109,6 +117,10 @@ export function senseCollection(
   model: ClassifierModel,
 ): ReadingSet {
   const white = images.reduce((most, image) => Math.max(most, levelRange(image as Raster)[1]), 1);
-  const rows = images.map((image) => camera.measure(image));
+  const rows = images.map((given) => {
+    const image = model.channels === 3 ? inColour(given) : given;
+    checkChannels(image.channels, model);
+    return camera.measure(image);
+  });
   return { rows, names: paths ?? numbered(source, rows.length), gain: gainFor(white, model) };
 }
