@@ -109,7 +109,7 @@ export function findFeatures(camera: Camera, examples: Examples, noise: number):
 }
 
 /** From pictures to features, before the mean is taken off. */
-export function bindFeatureMap(
+function bindFeatureMap(
   scope: Scope,
   camera: Camera,
   channels: number,

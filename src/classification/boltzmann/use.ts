@@ -36,7 +36,7 @@ export interface SampleOptions extends RunOptions {
 const SWEEPS = 20;
 
 /** A checked copy of a machine. */
-export function checkMachine(name: string, machine: BoltzmannMachine): BoltzmannMachine {
+function checkMachine(name: string, machine: BoltzmannMachine): BoltzmannMachine {
   const visible = checkChoice(`${name}.visible`, checkKind(name, machine, 'boltzmann').visible, [
     'binary',
     'gaussian',

@@ -36,7 +36,7 @@ export interface Network<Data = Float32Array> {
 }
 
 /** Saved models depend on this value. */
-export const LOGISTIC_CUT = 0.02;
+const LOGISTIC_CUT = 0.02;
 
 /** Normal weights of variance gain²/inputs. */
 export function randomLayer(inputs: number, outputs: number, gain: number, random: Random): Layer {
