@@ -17,7 +17,7 @@ export interface StreamWhitening {
 
 /** The result is shared, scratch included, so it must not be used across a `yield`. */
 export function whitenStream(scope: Scope, camera: Camera): StreamWhitening {
-  return scope.resident(['stream', camera], (owner) => {
+  function build(owner: Scope): StreamWhitening {
     const { patterns, exposures } = opticsOf(camera);
     const shifted = leavesShift(exposures);
     const request = {
@@ -33,5 +33,6 @@ export function whitenStream(scope: Scope, camera: Camera): StreamWhitening {
       convert: (readings) => convert(coefficientsOf(readings, exposures)),
       shift: convert(new Float64Array(length).fill(shifted ? 1 : 0)),
     };
-  });
+  }
+  return scope.resident(['stream', camera], build, { costly: true });
 }

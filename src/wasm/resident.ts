@@ -6,6 +6,8 @@ const MAX_ENTRIES = 64;
 /** What an entry's memory belongs to. */
 interface Owner {
   readonly byteLength: number;
+  /** The entries that it was built on. */
+  readonly residents: readonly Resident[];
   close(): void;
 }
 
@@ -19,6 +21,9 @@ export interface Resident {
 
 /** Least recently used first. */
 const entries = new Map<string, Resident>();
+
+/** One costly entry and those that it was built on. They do not count towards the bound. */
+let spared = new Set<Resident>();
 
 // Keys are held weakly, so an abandoned camera is collected, and its entry just ages out.
 const objectIds = new WeakMap<object, number>();
@@ -48,6 +53,12 @@ export function acquireResident(
   return entry;
 }
 
+/** Keeps an entry, whatever its size, until another is spared or memory runs out. */
+export function spareResident(entry: Resident): void {
+  spared = new Set([entry]);
+  for (const { owner } of spared) for (const part of owner.residents) spared.add(part);
+}
+
 export function releaseResident(entry: Resident): void {
   entry.users--;
   evictResidents(MAX_BYTES);
@@ -55,13 +66,14 @@ export function releaseResident(entry: Resident): void {
 
 /** Frees unused entries, oldest first, until the cache is within its bounds. */
 export function evictResidents(maxBytes: number): void {
+  if (maxBytes === 0) spared.clear();
   const total = (): number => {
     let bytes = 0;
-    for (const { owner } of entries.values()) bytes += owner.byteLength;
+    for (const entry of entries.values()) if (!spared.has(entry)) bytes += entry.owner.byteLength;
     return bytes;
   };
   while (entries.size > MAX_ENTRIES || total() > maxBytes) {
-    const oldest = [...entries.values()].find(({ users }) => users === 0);
+    const oldest = [...entries.values()].find((entry) => entry.users === 0 && !spared.has(entry));
     if (!oldest) return;
     entries.delete(oldest.name);
     oldest.owner.close();

@@ -9,13 +9,14 @@ import {
   acquireResident,
   evictResidents,
   releaseResident,
+  spareResident,
   type Resident,
   type ResidentKey,
 } from './resident.js';
 
 export class Scope {
   private arrays: WasmArray[] = [];
-  private residents: Resident[] = [];
+  residents: Resident[] = [];
   byteLength = 0;
 
   /** An array with arbitrary contents. */
@@ -59,9 +60,14 @@ export class Scope {
   /**
    * Immutable data that outlives this scope in a bounded cache. `build` runs when the key is not
    * there, and allocates from the scope that it is given. Objects in a key count by identity, so
-   * they must be the library's own: a user's array may change between calls.
+   * they must be the library's own: a user's array may change between calls. The
+   * latest `costly` entry stays even if it is past the bound.
    */
-  resident<Value>(key: ResidentKey, build: (owner: Scope) => Value): Value {
+  resident<Value>(
+    key: ResidentKey,
+    build: (owner: Scope) => Value,
+    { costly = false } = {},
+  ): Value {
     const entry = acquireResident(key, () => {
       const owner = new Scope();
       try {
@@ -72,6 +78,7 @@ export class Scope {
       }
     });
     this.residents.push(entry);
+    if (costly) spareResident(entry);
     return entry.value as Value;
   }
 

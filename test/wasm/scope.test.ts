@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { LimitError } from '../../src/index.js';
 import { sum } from '../../src/wasm/kernels.js';
 import { memoryBuffer } from '../../src/wasm/module.js';
+import { evictResidents } from '../../src/wasm/resident.js';
 import { Scope, withScope } from '../../src/wasm/scope.js';
 
 test('handles survive growth, and scopes close in any order', () => {
@@ -41,6 +42,24 @@ test('resident data is built once, is kept while in use, and is bounded', () => 
   });
   for (let i = 0; i < 200; i++) withScope((scope) => table(scope, {}));
   expect(withScope((scope) => table(scope, key).read()[0])).toBe(402);
+});
+
+test('the latest costly resident stays past the bound, and crowds out nothing', () => {
+  const built = [];
+  const table = (scope, name, bytes) =>
+    scope.resident([name], (owner) => owner.charge(built.push(name), bytes));
+  const stream = (name) =>
+    withScope((scope) => {
+      const build = (owner) => table(owner, name, 2 ** 29);
+      scope.resident(['costly', name], build, { costly: true });
+      table(scope, 'small', 8);
+    });
+  ['a', 'a', 'a'].forEach(stream);
+  expect(built).toEqual(['a', 'small']);
+  ['b', 'a'].forEach(stream);
+  evictResidents(0);
+  stream('a');
+  expect(built.filter((name) => name !== 'small')).toEqual(['a', 'b', 'a', 'a']);
 });
 
 test('a value that is not finite, or does not fit, is refused with its index', () => {
