@@ -15,7 +15,7 @@ import { Random } from '../../../src/core/random.js';
 import { atLeast, atMost, type Row } from '../../harness.js';
 import { average } from '../../scores.js';
 import { HIGHWAY } from './following.js';
-import { highway, range, van, vehicles, vehiclesIn } from './sequences.js';
+import { highway, range, tracksFrom, van, vehiclesIn } from './sequences.js';
 
 const PIXEL_NOISE = 2 / 255;
 
@@ -94,8 +94,7 @@ export function* detectVan(seeds: number[], template: Template): Generator<Row> 
 
 export function* detectTraffic(seeds: number[], last = 1700): Generator<Row> {
   const [before, scored] = [range(470, 1099), range(1100, last)];
-  const tested = new Set(vehicles().flatMap(({ frame, track }) => (frame >= 1100 ? [track] : [])));
-  const template = trainTemplate(before.map(highway), vehiclesIn(before, tested));
+  const template = trainTemplate(before.map(highway), vehiclesIn(before, tracksFrom(1100)));
   const scores = seeds.map((seed) => {
     const camera = createCamera({ ...HIGHWAY, rate: 0.02, seed });
     const sense = (frame: number): Float32Array => camera.measure(highway(frame));

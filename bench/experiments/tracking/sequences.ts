@@ -12,6 +12,7 @@ import {
   type TemplateOptions,
   type TrackScore,
 } from 'sparsight';
+import { coverage } from '../../../src/tracking/boxes.js';
 import { dataPath, loadPicture } from '../../data.js';
 import { average } from '../../scores.js';
 
@@ -65,6 +66,19 @@ export function vehiclesIn(frames: number[], except = new Set<number>()): Box[][
   for (const { frame, track, box } of vehicles())
     if (!except.has(track)) lists.get(frame)?.push(box);
   return [...lists.values()];
+}
+
+/** The tracks of every vehicle that is in view from this frame on. A merge or a split starts a new track. */
+export function tracksFrom(first: number): Set<number> {
+  const tracks = new Set(vehicles().flatMap(({ frame, track }) => (frame >= first ? [track] : [])));
+  const inFrame = (k: number): ReturnType<typeof labels> =>
+    vehicles().filter(({ frame }) => frame === k);
+  for (const later of tracks) {
+    const [start] = vehicles().filter(({ track }) => track === later);
+    for (const { track, box } of inFrame(start.frame - 1))
+      if (coverage(box, start.box) > 0.5) tracks.add(track);
+  }
+  return tracks;
 }
 
 export function highwayTemplate(frames = range(470, 1700), options?: TemplateOptions): Template {
