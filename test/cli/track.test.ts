@@ -68,6 +68,19 @@ test('follows a box through a table of readings, with no template', () => {
   expectTrack(folder.read('a.csv'));
 });
 
+test("ends a box's track when its target leaves, whatever comes next", () => {
+  const boxes = [...path(20, 60, 40, 2, 0), ...path(20, 4, 6, 2, 0)];
+  const video = [draw([]), ...boxes.map((box) => draw([box]))];
+  const data = Float32Array.from(video.flatMap(({ data }) => [...data]));
+  const folder = workspace({
+    'video.npy': encodeNpy({ shape: [video.length, size.height, size.width], data }),
+  });
+  folder.report('track video.npy --rate 0.1 --box 58,40,16,12 --background 1 -o a.csv');
+  const rows = decodeMot(folder.read('a.csv'));
+  expect(rows.length).toBeGreaterThan(10);
+  expect(rows.at(-1).frame).toBeLessThan(21);
+});
+
 test('says what is missing or wrong', () => {
   const folder = workspace({ ...files, 'late.csv': '99,1,5,5,16,12\n' });
   expect(folder.refusal('track video.npy --rate 0.05 -o a.csv')).toMatch('--template or --box');

@@ -42,7 +42,7 @@ export function define(command: Command): void {
   command
     .optionsGroup('Clips:')
     .option('--frames <n>', 'take only the first frames', parseCount)
-    .option('--same-masks', 'in every frame; each has the next seed if left out')
+    .option('--same-masks', 'in every frame, as `track` needs; each has the next seed if left out')
     .option('--clip', 'the input is a clip, whatever its name or shape');
   addCameraFlags(command);
   addDetectorFlags(command);

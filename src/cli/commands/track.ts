@@ -4,6 +4,7 @@ import { createMultiTracker, createTracker, roughTemplate, smoothTrack } from '.
 import { decodeModel } from '../../io/model.js';
 import { encodeMot, type MotRow } from '../../io/mot.js';
 import { visibleRange } from '../../io/visible-range.js';
+import { checkBoxInside } from '../../tracking/boxes.js';
 import { writeFrames } from '../clips/write-frames.js';
 import { addCameraFlags, describeCamera, type CameraFlags } from '../files/cameras.js';
 import type { Report } from '../frame/command.js';
@@ -41,7 +42,10 @@ function parseBox(text: string): Box {
 export function define(command: Command): void {
   command
     .description('Find and follow targets straight from the readings.')
-    .argument('<input>', "a clip from `simulate`, a camera's readings, or a video to sense")
+    .argument(
+      '<input>',
+      "a clip from `simulate --same-masks`, a camera's readings, or a video to sense",
+    )
     .requiredOption('-o, --output <file>', 'the tracks, as MOT text in .csv or .txt')
     .option('--template <file>', 'from `sparsight template`; a rough one if there is only --box')
     .option('--box <x,y,w,h>', 'follow only the target that starts here, counted from 0', parseBox)
@@ -82,9 +86,11 @@ function startTracker({ camera, readings }: Footage, template: Template, flags: 
       ? readings.filter((_, k) => k % stride === 0)
       : readings.slice(0, flags.background ?? 0);
   const options = { template, background, particles, seed };
-  if (box === undefined && model !== 'braun') {
-    const tracker = createMultiTracker(camera, options);
-    return (frame) => tracker.step(frame).targets;
+  if (model !== 'braun') {
+    const one = box && { boxes: [checkBoxInside('box', box, camera)], maxTargets: 1 };
+    const tracker = createMultiTracker(camera, { ...options, ...one });
+    // What comes after the given target has gone is another target.
+    return (frame) => tracker.step(frame).targets.filter(({ id }) => !box || id === 1);
   }
   const tracker = createTracker(camera, { ...options, box, model });
   return (frame) => [{ id: 1, ...tracker.step(frame) }].filter(({ presence }) => presence > 0.5);
