@@ -2,8 +2,8 @@
 import type { Box } from '../core/types.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import { Background } from './background.js';
-import { areaOf, coverage } from './boxes.js';
-import { cellAreaOf, windowOf, type Grid } from './cells.js';
+import { areaOf, coverage, intersection } from './boxes.js';
+import { cellAreaOf, windowOf, type Grid, type Plane } from './cells.js';
 import { faintestLength } from './evidence.js';
 import type { Settings } from './motion.js';
 import type { Observation, Observer } from './observer.js';
@@ -33,6 +33,8 @@ export class Scene<Input> {
   private background: Background | undefined;
   private readonly scales: number[];
   private frames = 0;
+  /** Where given targets hid the background, if the first frame has to serve as that. */
+  private readonly hidden = new Map<Target, Box>();
 
   constructor(
     private readonly observer: Observer<Input>,
@@ -43,6 +45,7 @@ export class Scene<Input> {
   ) {
     if (earlier.length > 0) this.background = new Background(earlier);
     this.targets = boxes.map((box) => new Target(settings, box, true));
+    if (!this.background) for (const target of this.targets) this.hidden.set(target, target.box);
     this.scales = scalesFor(settings.template, settings.picture);
   }
 
@@ -58,6 +61,7 @@ export class Scene<Input> {
       const known = this.targets.length > 0 ? this.observer.blank(scope) : undefined;
       if (known) for (const target of this.targets) target.paint(scope, known);
       const observation = this.observer.observe(scope, y, background.values, known);
+      this.ignoreHidden(observation.plane);
       for (const target of this.targets) withScope((inner) => target.update(inner, observation));
       this.prune();
       const held = this.targets.length;
@@ -67,6 +71,23 @@ export class Scene<Input> {
       // What has just been found is still in the residual.
       if (this.targets.length === held) background.learn(scope, observation.residual);
     });
+  }
+
+  /** A target leaves its negative where it stood. Until it is clear of that, it could be taken for it. */
+  private ignoreHidden({ width, height, data }: Plane): void {
+    for (const [target, first] of this.hidden) {
+      if (
+        !this.targets.includes(target) ||
+        coverage(windowOf(this.settings.template, target.box), first) === 0
+      ) {
+        this.hidden.delete(target);
+        continue;
+      }
+      const box = intersection(first, { x: 0, y: 0, width, height });
+      const [left, right] = [box.x, box.x + box.width].map(Math.round);
+      for (let y = Math.round(box.y); y < Math.round(box.y + box.height); y++)
+        data.view().fill(0, y * width + left, y * width + right);
+    }
   }
 
   /** Drops the targets that have gone, and the weaker of two that hold the same thing. */

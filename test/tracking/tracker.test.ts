@@ -189,6 +189,19 @@ test('blank frames lower the presence, and the target is taken up again', () => 
   expectHeld(states);
 });
 
+test.each([0, 1])(
+  'with no background, a rough target of level %d is not its own trace',
+  (level) => {
+    for (const seed of [1, 2, 3]) {
+      const { camera, sense } = rig({ seed });
+      const boxes = path(30, 10, 40, 2, -0.5).map((box) => ({ ...box, look: () => level }));
+      const [box] = path(1, 10, 40, 0, 0);
+      const options = { template: roughTemplate(box), box, background: undefined, seed };
+      expectHeld(follow({ camera, sense }, options, boxes), boxes, 2.5);
+    }
+  },
+);
+
 test('refuses bad options', () => {
   const { camera, background } = rig();
   const make = (options) => () => createTracker(camera, { template, ...options });
