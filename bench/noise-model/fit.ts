@@ -10,10 +10,13 @@ import {
 } from '../../src/imaging/noise-model.js';
 import { runTrial, SHARES, type Trial } from './trials.js';
 
-const [TRIALS, UNITS, EPOCHS] = [12_000, 16, 200];
+const [TRIALS, UNITS, EPOCHS] = [15_000, 16, 200];
+
+/** Single fits differ widely where noise and detail are hard to tell apart, so several are averaged. */
+const FITS = 4;
 
 /** A dB lost on a clean capture counts this many times. */
-const CLEAN_WEIGHT = 12;
+const CLEAN_WEIGHT = 6;
 
 /** The weight of the cross-entropy with the true share, which keeps the output an estimate of it. */
 const TRUTH_WEIGHT = 0.5;
@@ -28,8 +31,8 @@ function lossAt({ losses }: Trial, share: number): [number, number] {
   return [losses[below] + slope * (share - SHARES[below]), slope];
 }
 
-function fit(trials: Trial[]): NoiseNetwork {
-  const random = new Random(0);
+function fit(trials: Trial[], seed: number): NoiseNetwork {
+  const random = new Random(seed);
   const sorted = trials[0].cues.map((_, i) =>
     Float64Array.from(trials, ({ cues }) => cues[i]).sort(),
   );
@@ -51,7 +54,7 @@ function fit(trials: Trial[]): NoiseNetwork {
       const weight = trial.share === 0 ? CLEAN_WEIGHT : 1;
       const gradient =
         weight * slope * sigmoid * (1 - sigmoid) + TRUTH_WEIGHT * (sigmoid - trial.share);
-      const step = stepSize * Math.max(-8, Math.min(8, gradient));
+      const step = stepSize * Math.max(-8, Math.min(4, gradient));
       network.bias -= step;
       hidden.forEach((weights, j) => {
         const back = step * weights[inputs.length + 1] * (1 - units[j] ** 2);
@@ -61,8 +64,19 @@ function fit(trials: Trial[]): NoiseNetwork {
       });
     }
   }
+  return network;
+}
+
+/** The network whose output is the mean of theirs, rounded to three decimals. */
+function averaged(networks: NoiseNetwork[]): NoiseNetwork {
+  const hidden = networks.flatMap((network) =>
+    network.hidden.map((weights) =>
+      weights.with(-1, weights[weights.length - 1] / networks.length),
+    ),
+  );
+  const mean = { ...networks[0], hidden, bias: meanOf(networks.map(({ bias }) => bias)) };
   return JSON.parse(
-    JSON.stringify(network, (_, value) =>
+    JSON.stringify(mean, (_, value) =>
       typeof value === 'number' ? Number(value.toFixed(3)) : value,
     ),
   );
@@ -75,7 +89,7 @@ const [training, unseen] = [
   trials.filter((_, i) => i % 8 > 0),
   trials.filter((_, i) => i % 8 === 0),
 ];
-const network = fit(training);
+const network = averaged(Array.from({ length: FITS }, (_, seed) => fit(training, seed)));
 
 for (const [name, group] of Object.entries({
   clean: unseen.filter(({ share }) => share === 0),

@@ -42,6 +42,41 @@ function drawing(random: Random): Brightness {
   };
 }
 
+/** Detail as fine as the pixels, which looks most like noise: points, small print, or a grating. */
+function finePattern(random: Random, side: number): Brightness {
+  const plane = new Float32Array(side * side);
+  const kind = random.below(5);
+  if (kind < 2) {
+    const [density, even] = [0.001 * 100 ** random.uniform(), random.below(2)];
+    for (let i = 0; i <= density * plane.length; i++)
+      plane[random.below(plane.length)] = even ? 1 : random.uniform();
+  } else if (kind < 4) {
+    const [width, height, ink] = [
+      3 + random.below(4),
+      5 + random.below(4),
+      0.25 + 0.3 * random.uniform(),
+    ];
+    const glyphs = Array.from({ length: 4 + random.below(30) }, () =>
+      Array.from({ length: width * height }, () => Number(random.uniform() < ink)),
+    );
+    for (let top = 0; top + height < side; top += height + 2) {
+      for (let left = 0; left + width < side; left += width + 1) {
+        glyphs[random.below(glyphs.length + 5)]?.forEach((value, i) => {
+          plane[(top + Math.floor(i / width)) * side + left + (i % width)] = value;
+        });
+      }
+    }
+  } else {
+    const [across, down] = [0, 1].map(() => [0, 1, 1, 2, 3, 5, 8][random.below(7)]);
+    const cell = (place: number, size: number): number => (size ? Math.floor(place / size) : 0);
+    plane.forEach(
+      (_, i) => (plane[i] = (cell(i % side, across) + cell(Math.floor(i / side), down)) % 2),
+    );
+  }
+  const backdrop = random.below(4) === 0 ? photograph(random, side) : () => 0;
+  return (x, y) => plane[Math.floor(y * side) * side + Math.floor(x * side)] + 0.5 * backdrop(x, y);
+}
+
 function litBy(random: Random, scene: Brightness): Brightness {
   const [x0, y0, radius] = [
     0.3 + 0.4 * random.uniform(),
@@ -52,7 +87,10 @@ function litBy(random: Random, scene: Brightness): Brightness {
 }
 
 export function randomScene(random: Random, side: number): Raster {
-  const plain = random.below(4) === 0 ? drawing(random) : photograph(random, side);
+  const plain = [finePattern, drawing, photograph, photograph, photograph][random.below(5)](
+    random,
+    side,
+  );
   const scene = random.below(5) === 0 ? litBy(random, plain) : plain;
   const offsets = random.below(2) === 0 ? [0.5] : [0.25, 0.75];
   const data = new Float32Array(side * side).map((_, pixel) => {

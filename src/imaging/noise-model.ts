@@ -8,6 +8,7 @@ import { meanOf } from '../core/statistics.js';
 import { standardDeviation } from '../linalg/vector.js';
 import type { Size } from '../transforms/shape.js';
 import type { Pixels } from '../wasm/array.js';
+import { maxAbs } from '../wasm/kernels.js';
 import { NOISE_NETWORK } from './noise-weights.js';
 
 /** What the survey saw of one component. The lists run from before its first step to after its last. */
@@ -38,7 +39,7 @@ const BLOCK_SIDE = 6;
 const BLOCKS_ACROSS = 20;
 
 /**
- * A plane's variance, and the mean squared differences of neighbours in a sample of its blocks: their
+ * A plane's variance and greatest square, and the mean squared differences of neighbours in a sample of its blocks: their
  * mean, their first decile and their median.
  */
 export function texture(plane: Pixels, { width, height }: Size): number[] {
@@ -61,7 +62,7 @@ export function texture(plane: Pixels, { width, height }: Size): number[] {
   );
   const sorted = Float64Array.from(blocks).sort();
   const quantiles = [0.1, 0.5].map((part) => sorted[Math.floor(part * sorted.length)]);
-  return [standardDeviation(plane) ** 2, meanOf(blocks), ...quantiles];
+  return [standardDeviation(plane) ** 2, maxAbs(plane) ** 2, meanOf(blocks), ...quantiles];
 }
 
 const logRatio = (part: number, whole: number): number => Math.log(part / (whole || 1) + 1e-4);
@@ -70,7 +71,7 @@ const logRatio = (part: number, whole: number): number => Math.log(part / (whole
 export function noiseCues(trace: SurveyTrace): number[] {
   const { heldOut, fitted, rate } = trace;
   const least = Math.min(...heldOut);
-  const [variance, roughness, ...quantiles] = trace.leftOver;
+  const [variance, peak, roughness, ...quantiles] = trace.leftOver;
   const sampled = (curve: number[]): number[] =>
     [9, 6, 3, 0].map((back) => curve[Math.max(0, curve.length - 1 - back)]);
   const energies = [
@@ -86,6 +87,7 @@ export function noiseCues(trace: SurveyTrace): number[] {
     Math.log(trace.heldOutCount),
     Number(trace.orthonormal),
     ...energies.map((energy) => logRatio(energy, least)),
+    logRatio(peak, variance),
     logRatio(roughness, variance),
     ...quantiles.map((quantile) => logRatio(quantile, roughness)),
     logRatio(quantiles[0] / rate, least),

@@ -20,6 +20,9 @@ const LAST_THRESHOLD = 0.15;
 /** More held-out readings than this would tell nothing new; fewer than the least tell nothing. */
 const [LEAST_HELD_OUT, MOST_HELD_OUT] = [4, 4096];
 
+/** A held-out mean square that shrinks by this factor in the last three steps has not settled. */
+const STILL_FALLING = 0.95;
+
 /** The usual error of a picture from few readings, against its standard deviation. */
 const USUAL_ERROR = 0.25;
 
@@ -38,6 +41,8 @@ export interface Survey extends Findings {
   validation: Validation | undefined;
   /** What each component's noise was estimated from, if it was. */
   cues?: number[][];
+  /** Whether it was estimated while the held-out error was still falling. */
+  unsettled?: boolean;
   stopped: boolean;
 }
 
@@ -132,5 +137,7 @@ export function* survey(scope: Scope, job: Job, known: KnownNoise): Steps<Survey
   const estimated = errors.map((error, component) =>
     Math.max(Math.min(leastNoise, error), error * Math.sqrt(noiseShare(cues[component]))),
   );
-  return { errors, noise: estimated, cues, validation, stopped };
+  const [earlier, , , last] = curves[0].heldOut.slice(-4);
+  const unsettled = last < STILL_FALLING * earlier;
+  return { errors, noise: estimated, cues, unsettled, validation, stopped };
 }

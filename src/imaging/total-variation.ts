@@ -29,6 +29,11 @@ function* minimiseVariation(
 ): Steps<boolean> {
   const { x, width, components } = job;
   const pixels = job.A.cols;
+  if (job.A.orthonormalRows && job.A.rows >= pixels && noise.every((sigma) => sigma === 0)) {
+    // Only one picture fits a complete, clean capture.
+    fitReadings(job, noise);
+    return yield { stage: 'tv', fraction: 1, residual: 0 };
+  }
   // The kernels read one value past the planes, and one row before the dual field.
   const planes = (): Pixels => scope.zeros('f32', x.length + 1).subarray(0, x.length);
   const dualPlane = (): Pixels => scope.zeros('f32', width + pixels).subarray(width);

@@ -100,16 +100,22 @@ describe.each(METHODS)('%o', (options) => {
     }
   });
 
-  test('heavy noise is found, and costs little more than if it were stated', () => {
-    const noise = 0.4 * std(readings.subarray(1));
-    const noisy = camera.measure(scene, { noise });
-    const [found, stated, ignored] = [undefined, noise, 0].map((value) =>
-      score(camera, noisy, { ...options, noise: value }),
-    );
-    expect(stated).toBeGreaterThan(ignored + 1);
-    expect(found).toBeGreaterThan(stated - 0.6);
-    expect(Math.abs(Math.log(reconstruct(camera, noisy, options).noise / noise))).toBeLessThan(0.4);
-  });
+  test.each([1, 2, 3])(
+    'heavy noise is found, and costs little more than if stated (seed %i)',
+    (seed) => {
+      const large = testScene({ width: 128 });
+      const wide = createCamera({ width: 128, height: 128, rate: 0.3, seed });
+      const noise = 0.4 * std(wide.measure(large).subarray(1));
+      const noisy = wide.measure(large, { noise, seed });
+      const results = [undefined, noise, 0].map((value) =>
+        reconstruct(wide, noisy, { ...options, noise: value }),
+      );
+      const [found, stated, ignored] = results.map(({ image }) => psnr(image, large));
+      expect(stated).toBeGreaterThan(ignored + 1);
+      expect(found).toBeGreaterThan(stated - 0.6);
+      expect(Math.abs(Math.log(results[0].noise / noise))).toBeLessThan(0.4);
+    },
+  );
 
   test('non-negativity holds, and helps a mostly black scene', () => {
     const dark = mapped(scene, (value, i) => (value > 0.8 ? 1 + Math.sin(i * i) : 0));
@@ -232,6 +238,16 @@ describe('stating that there is no noise does no harm', () => {
       expect(Math.min(...stated)).toBeGreaterThan(unstated - 1.5);
     }
   });
+});
+
+test.each([1, 2, 3])('point sources are not taken for noise (seed %i)', (seed) => {
+  const random = new Random(seed);
+  const stars = mapped(scene, () => (random.uniform() < 0.01 ? 0.3 + 0.7 * random.uniform() : 0));
+  const [found, stated] = [undefined, 0].map((noise) =>
+    psnr(reconstruct(camera, camera.measure(stars), { noise }).image, stars),
+  );
+  expect(stated).toBeGreaterThan(45);
+  expect(found).toBeGreaterThan(stated - 1);
 });
 
 test('lost readings are left out', () => {

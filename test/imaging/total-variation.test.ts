@@ -38,3 +38,10 @@ test.each([
     psnr(reconstruct(camera, readings, { method: 'tv', noise: 0, tolerance: 1e-6 }).image, scene),
   ).toBeGreaterThan(80);
 });
+
+test('a complete, clean capture of a checkerboard is exact', () => {
+  const data = Float32Array.from({ length: 64 * 64 }, (_, i) => (i + (i >> 6)) % 2);
+  const camera = createCamera({ width: 64, height: 64, rate: 1 });
+  const readings = camera.measure({ width: 64, height: 64, data });
+  expectClose(reconstruct(camera, readings, { method: 'tv', noise: 0 }).image.data, data, 1e-4);
+});
