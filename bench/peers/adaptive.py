@@ -1,5 +1,6 @@
 import numba
 import numpy as np
+from scipy.fft import dct
 from scipy.linalg import eigh
 
 from timing import least_ms
@@ -26,15 +27,34 @@ def shrink(codes, threshold):
     return codes
 
 
-def laser(patches, rows, atoms, threshold, iterations, span):
-    """Starts from PCA. With `span`, it works among that many principal components, as we do."""
-    z = patches.reshape(rows, -1)
+def components(z, count):
     size = z.shape[1]
+    directions = eigh(z.T @ z, subset_by_index=[size - count, size - 1])[1]
+    return np.ascontiguousarray(directions.T[::-1])
+
+
+def components_among_cosines(z, count, kept):
+    """Our quick start, for square patches: the directions, and the signals along them."""
+    side = round(z.shape[1] ** 0.5)
+    c = dct(np.eye(side, dtype=z.dtype), norm="ortho", axis=0)
+    spectra = (c @ (z.reshape(-1, side) @ c.T).reshape(-1, side, side)).reshape(z.shape)
+    chosen = np.argsort(-np.einsum("ij,ij->j", spectra, spectra))[:kept]
+    strongest = spectra.take(chosen, axis=1)
+    directions = components(strongest, count)
+    waves = c[chosen // side, :, None] * c[chosen % side, None, :]
+    return directions @ waves.reshape(kept, -1), strongest @ directions.T
+
+
+def laser(patches, rows, atoms, threshold, iterations, span, cosines):
+    """Starts from PCA. With `span`, it works as we do: among that many components of the cosines."""
+    z = patches.reshape(rows, -1)
 
     def learn(iterations=iterations):
-        leading = [size - (span or atoms), size - 1]
-        directions = np.ascontiguousarray(eigh(z.T @ z, subset_by_index=leading)[1].T[::-1])
-        signals, d = (z @ directions.T, np.eye(atoms, span, dtype=z.dtype)) if span else (z, directions)
+        if span:
+            directions, signals = components_among_cosines(z, span, cosines)
+            d = np.eye(atoms, span, dtype=z.dtype)
+        else:
+            signals, d = z, components(z, atoms)
         for _ in range(iterations):
             codes = shrink(d @ signals.T, np.float32(threshold))
             u, _, vt = np.linalg.svd((codes @ signals).T, full_matrices=False)

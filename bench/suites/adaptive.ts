@@ -2,6 +2,7 @@
 import { learnTreeDictionary, senseAdaptively } from 'sparsight';
 import { SPARE_DIRECTIONS } from '../../src/adaptive/learning/learn.js';
 import { samplePatches } from '../../src/adaptive/learning/patches.js';
+import { COSINES_A_DIRECTION } from '../../src/adaptive/learning/principal.js';
 import { aerialPictures } from '../adaptive-data.js';
 import { formatTime, time, versus, type Row } from '../harness.js';
 import { python } from '../python.js';
@@ -16,9 +17,10 @@ export default function* adaptive(): Generator<Row> {
   const ours = time(() => learn(), 2);
   const start = time(() => learn(0), 2);
   const { data } = samplePatches(training, { width: 32, height: 32 }, patches, 1);
+  // Only the second does the same iterations as we do, so it carries the target.
   for (const [name, span, target] of [
-    ['NumPy + numba', 0, 2],
-    ['NumPy + numba in our subspace', atoms + Math.ceil(SPARE_DIRECTIONS * atoms), undefined],
+    ['NumPy + numba as published', 0, undefined],
+    ['NumPy + numba in our subspace', atoms + Math.ceil(SPARE_DIRECTIONS * atoms), 2],
   ] as const) {
     const peer = python<{ ms: number; startMs: number; objective: number }>('adaptive.laser', {
       patches: data,
@@ -27,6 +29,7 @@ export default function* adaptive(): Generator<Row> {
       threshold: lambda,
       iterations,
       span,
+      cosines: COSINES_A_DIRECTION * span,
     });
     const row = versus(
       `LASeR, ${atoms} atoms, ${patches} patches of 32², ${iterations} iterations`,

@@ -49,6 +49,29 @@ test.each([
   expect(objective.at(-1) / total).toBeCloseTo(1, 3);
 });
 
+test.each([
+  ['pictures', TRAINING, 0.99],
+  // Twelve white patterns, which no few cosines hold.
+  [
+    'patterns of noise',
+    Array.from({ length: 200 }, (_, i) => ({ width: 13, height: 10, data: normals(130, i % 12) })),
+    0.9999,
+  ],
+])('a tree starts with the detail that PCA holds, in %s', (_, images, share) => {
+  const patchSize = { width: 13, height: 10 };
+  const options = { patchSize, patches: 200, atoms: 15, iterations: 0, seed: 2 };
+  const patches = samplePatches(images, patchSize, 200, 2);
+  const [exact, quick] = ['pca', 'laser'].map((method) => {
+    const dictionary = learnTreeDictionary(images, { ...options, method });
+    expectOrthonormal(dictionary);
+    const details = [...dictionary.parents.keys()].slice(1);
+    return Math.hypot(
+      ...details.flatMap((node) => [...slowProduct(patches, atomOf(dictionary, node))]),
+    );
+  });
+  expect(quick / exact).toBeGreaterThan(share);
+});
+
 test('PCA is the chain of singular vectors, and the fused tree hangs from the same chain', () => {
   const pca = learnTreeDictionary(TRAINING, { ...SMALL, method: 'pca' });
   const fused = learnTreeDictionary(TRAINING, { ...SMALL, atoms: 10, trunk: 3 });

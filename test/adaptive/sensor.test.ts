@@ -157,6 +157,7 @@ test('bad options and dictionaries are refused by name', () => {
     expect(() => senseAdaptively(tree, scene, options)).toThrow(message);
   refuses({ rate: 0.1, count: 5 }, 'rate or count, got both');
   refuses({ rate: 7.2 }, 'rate');
+  refuses({ plain: 'no', estimate: 'zeros' }, /^plain: /);
   refuses({ count: 47 }, 'at least 48 readings');
   refuses({ threshold: 1, energy: 1 }, 'a rate or a count');
   refuses({ readout: 'paired', scale: 2 }, 'scale');

@@ -32,7 +32,7 @@ import { bindTreeShrink, checkTreeNorm, type TreeNormOptions } from '../tree-nor
 import { balancedParents } from '../tree.js';
 import { alternate, copyRows } from './alternation.js';
 import { samplePatches } from './patches.js';
-import { MAX_GRAM, principalDirections } from './principal.js';
+import { findComponents, findComponentsQuickly, MAX_GRAM } from './principal.js';
 import { atomStatistics } from './statistics.js';
 
 export interface DictionaryOptions extends TreeNormOptions {
@@ -129,9 +129,11 @@ function learningSteps(
     const unit = normalise(Z.data);
     // In principal coordinates the chain is the first axes, and what it leaves is the others.
     const span = Math.min(rank, atoms + Math.ceil(SPARE_DIRECTIONS * branches));
-    const directions = principalDirections(scope, Z, span);
+    const directions = allocateMatrix(scope, 'f32', span, Z.cols);
     const signals = allocateMatrix(scope, 'f32', Z.rows, span);
-    matrixProduct(signals, Z, directions, { transposeB: true });
+    // A tree needs only a start, but 'pca' promises the components themselves.
+    if (branches === 0 || !findComponentsQuickly({ directions, signals }, Z, size))
+      findComponents({ directions, signals }, Z);
     const D = { rows: atoms, cols: span, data: scope.zeros('f32', atoms * span) };
     fillDiagonal(D, () => 1);
     const stop = yield { stage: 'principal components', fraction: 0.5, residual: 0 };

@@ -1,26 +1,34 @@
 import type { Matrix } from '../../core/types.js';
-import { allocateMatrix, blockOf, rowOf } from '../../linalg/block.js';
+import { allocateMatrix, blockOf, rowOf, transposeOf } from '../../linalg/block.js';
 import { decomposeSymmetric } from '../../linalg/eigen.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { orthonormaliseRows } from '../../linalg/qr.js';
 import { leadingSingular } from '../../linalg/truncated-svd.js';
+import { planDct2 } from '../../transforms/plans.js';
+import type { Size } from '../../transforms/shape.js';
 import type { Floats } from '../../wasm/array.js';
-import { affine, sum } from '../../wasm/kernels.js';
-import { withScope, type Scope } from '../../wasm/scope.js';
+import { affine, combine, dot, gather, multiply, scatterAdd, sum } from '../../wasm/kernels.js';
+import { withScope } from '../../wasm/scope.js';
 
 /** The longest side of a Gram matrix that is decomposed. */
 export const MAX_GRAM = 4096;
 
+/** The quick start keeps this many cosines for each direction that it is to find. */
+export const COSINES_A_DIRECTION = 2;
+
+export interface Components {
+  /** Orthonormal rows, from the most energy to the least. */
+  directions: Matrix<Floats>;
+  /** A row for each patch: its coordinates along the directions. */
+  signals: Matrix<Floats>;
+}
+
 /**
- * The `count` leading principal directions of the rows of Z, which is not centred. The first, which
- * is the brightness, is taken out beforehand: its square would drown the faint ones in rounding.
+ * The leading principal components of the rows of Z, which is not centred. The first, which is the
+ * brightness, is taken out beforehand: its square would drown the faint ones in rounding.
  */
-export function principalDirections(
-  scope: Scope,
-  Z: Matrix<Floats>,
-  count: number,
-): Matrix<Floats> {
-  const directions = allocateMatrix(scope, 'f32', count, Z.cols);
+export function findComponents({ directions, signals }: Components, Z: Matrix<Floats>): void {
+  const count = directions.rows;
   withScope((scratch) => {
     const { right: first } = leadingSingular(scratch, Z, 1);
     affine(rowOf(directions, 0), sum(first.data) < 0 ? -1 : 1, first.data, 0);
@@ -40,5 +48,41 @@ export function principalDirections(
     else matrixProduct(others, vectors, rest);
     orthonormaliseRows(scratch, directions);
   });
-  return directions;
+  matrixProduct(signals, Z, directions, { transposeB: true });
+}
+
+/**
+ * The principal components within the span of the patches' strongest cosines, which hold nearly all
+ * of them in pictures. False if that saves little, or a cosine left out is stronger than a component.
+ */
+export function findComponentsQuickly(out: Components, Z: Matrix<Floats>, size: Size): boolean {
+  const count = out.directions.rows;
+  const kept = COSINES_A_DIRECTION * count;
+  if (2 * kept > Math.min(Z.rows, Z.cols)) return false;
+  return withScope((scope) => {
+    const dct = planDct2(scope, 'f32', size.width, size.height);
+    const spectra = allocateMatrix(scope, 'f32', Z.rows, Z.cols);
+    const [line, totals] = [scope.allocate('f32', Z.cols), scope.zeros('f32', Z.cols)];
+    for (let row = 0; row < Z.rows; row++) {
+      const spectrum = rowOf(spectra, row);
+      dct.forward(spectrum, rowOf(Z, row));
+      multiply(line, spectrum, spectrum);
+      combine(totals, 1, totals, 1, line);
+    }
+    const energies = totals.read();
+    const order = Int32Array.from(energies.keys()).sort((a, b) => energies[b] - energies[a]);
+    const chosen = scope.copy('i32', order.subarray(0, kept));
+    const strongest = allocateMatrix(scope, 'f32', Z.rows, kept);
+    for (let row = 0; row < Z.rows; row++)
+      gather(rowOf(strongest, row), rowOf(spectra, row), chosen);
+
+    const directions = allocateMatrix(scope, 'f32', count, kept);
+    findComponents({ ...out, directions }, strongest);
+    for (let row = 0; row < count; row++) {
+      scatterAdd(rowOf(directions, row), chosen, line.fill(0));
+      dct.inverse(rowOf(out.directions, row), line);
+    }
+    const faintest = transposeOf(scope, blockOf(out.signals, 0, count - 1, Z.rows, 1)).data;
+    return dot(faintest, faintest) >= energies[order[kept]];
+  });
 }

@@ -133,14 +133,9 @@ function checkRule(grid: PatchGrid, options: SensingOptions, budget: number): Ru
 }
 
 export function checkSettings(grid: PatchGrid, options: SensingOptions): Settings {
-  const {
-    threshold = 0,
-    allocation = 'adaptive',
-    readout = 'signed',
-    noise = 0,
-    plain = false,
-  } = options;
-  const estimate = options.estimate ?? (checkBoolean('plain', plain) ? 'zeros' : 'balanced');
+  const { threshold = 0, allocation = 'adaptive', readout = 'signed', noise = 0 } = options;
+  const plain = checkBoolean('plain', options.plain ?? false);
+  const estimate = options.estimate ?? (plain ? 'zeros' : 'balanced');
   const paired = checkChoice('readout', readout, ['signed', 'paired']) === 'paired';
   const budget = checkBudget(grid, options);
   const scale = checkScale(options, budget, paired);
