@@ -17,10 +17,10 @@ export default function* adaptive(): Generator<Row> {
   const ours = time(() => learn(), 2);
   const start = time(() => learn(0), 2);
   const { data } = samplePatches(training, { width: 32, height: 32 }, patches, 1);
-  // Only the second does the same iterations as we do, so it carries the target.
-  for (const [name, span, target] of [
-    ['NumPy + numba as published', 0, undefined],
-    ['NumPy + numba in our subspace', atoms + Math.ceil(SPARE_DIRECTIONS * atoms), 2],
+  // The first iterates in the whole space of patches; the second takes our shortcuts too.
+  for (const [name, span] of [
+    ['NumPy + numba as published', 0],
+    ['NumPy + numba in our subspace', atoms + Math.ceil(SPARE_DIRECTIONS * atoms)],
   ] as const) {
     const peer = python<{ ms: number; startMs: number; objective: number }>('adaptive.laser', {
       patches: data,
@@ -36,7 +36,7 @@ export default function* adaptive(): Generator<Row> {
       ours,
       name,
       peer.ms,
-      target,
+      2,
     );
     const objectives = [objective[iterations], peer.objective].map((value) => value.toFixed(0));
     yield { ...row, measured: `${row.measured}; objectives ${objectives.join(' and ')}` };

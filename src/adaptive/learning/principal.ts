@@ -58,7 +58,7 @@ export function findComponents({ directions, signals }: Components, Z: Matrix<Fl
 export function findComponentsQuickly(out: Components, Z: Matrix<Floats>, size: Size): boolean {
   const count = out.directions.rows;
   const kept = COSINES_A_DIRECTION * count;
-  if (2 * kept > Math.min(Z.rows, Z.cols)) return false;
+  if (1.5 * kept > Math.min(Z.rows, Z.cols)) return false;
   return withScope((scope) => {
     const dct = planDct2(scope, 'f32', size.width, size.height);
     const spectra = allocateMatrix(scope, 'f32', Z.rows, Z.cols);
