@@ -1,6 +1,6 @@
 // Points and fine print emerge slowly, so a survey can end before they do and take them for noise.
-// Noise cannot be predicted, though. Where the held-out error was still falling, the survey goes on
-// as if there were none; if that error then drops far, there was none.
+// Noise cannot be predicted, though. Where detail may still be emerging, the survey goes on as if
+// there were none; if the held-out error then drops far, there was none.
 import type { Steps } from '../core/iteration.js';
 import { rms } from '../linalg/vector.js';
 import { stepsWithScope } from '../wasm/scope.js';
@@ -9,13 +9,13 @@ import { denoisingStage } from './denoising-loop.js';
 import type { Job } from './job.js';
 import { heldOutRows, withhold, type Survey } from './survey.js';
 
-const STEPS = 24;
+const STEPS = 40;
 
 /** The first and the last threshold, in units of the survey's error. */
 const THRESHOLDS = [1.5, 0.4];
 
 /** More steps alone take no more than about a tenth off the error of a noisy capture. */
-const REFUTING_SHARE = 0.8;
+const REFUTING_SHARE = 0.85;
 
 /** The survey's findings, with the noise down to `leastNoise` wherever more steps refute it. */
 export function secondLook(job: Job, found: Survey, leastNoise: number): Steps<Survey> {

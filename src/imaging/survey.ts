@@ -5,7 +5,7 @@ import type { Steps } from '../core/iteration.js';
 import { covarianceOf, varianceOf } from '../core/statistics.js';
 import { rms, standardDeviation } from '../linalg/vector.js';
 import type { Floats, Ints } from '../wasm/array.js';
-import { affine, combine, gather, scatterAdd } from '../wasm/kernels.js';
+import { affine, combine, gather, maxAbs, scatterAdd } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import { dctDenoiser } from './denoisers/dct.js';
 import { denoisingStage } from './denoising-loop.js';
@@ -22,6 +22,9 @@ const [LEAST_HELD_OUT, MOST_HELD_OUT] = [4, 4096];
 
 /** A held-out mean square that shrinks by this factor in the last three steps has not settled. */
 const STILL_FALLING = 0.95;
+
+/** Nor has an estimate with a pixel this many standard deviations out: a point source, seen early. */
+const SPIKE = 8;
 
 /** The usual error of a picture from few readings, against its standard deviation. */
 const USUAL_ERROR = 0.25;
@@ -41,7 +44,7 @@ export interface Survey extends Findings {
   validation: Validation | undefined;
   /** What each component's noise was estimated from, if it was. */
   cues?: number[][];
-  /** Whether it was estimated while the held-out error was still falling. */
+  /** Whether it was estimated while detail may still have been emerging. */
   unsettled?: boolean;
   stopped: boolean;
 }
@@ -138,6 +141,7 @@ export function* survey(scope: Scope, job: Job, known: KnownNoise): Steps<Survey
     Math.max(Math.min(leastNoise, error), error * Math.sqrt(noiseShare(cues[component]))),
   );
   const [earlier, , , last] = curves[0].heldOut.slice(-4);
-  const unsettled = last < STILL_FALLING * earlier;
+  const spiky = maxAbs(x.part(0, A.cols)) > SPIKE * deviation(0);
+  const unsettled = spiky || last < STILL_FALLING * earlier;
   return { errors, noise: estimated, cues, unsettled, validation, stopped };
 }

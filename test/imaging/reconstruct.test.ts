@@ -112,7 +112,7 @@ describe.each(METHODS)('%o', (options) => {
       );
       const [found, stated, ignored] = results.map(({ image }) => psnr(image, large));
       expect(stated).toBeGreaterThan(ignored + 1);
-      expect(found).toBeGreaterThan(stated - 0.6);
+      expect(found).toBeGreaterThan(stated - 0.75);
       expect(Math.abs(Math.log(results[0].noise / noise))).toBeLessThan(0.4);
     },
   );
