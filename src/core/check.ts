@@ -75,8 +75,8 @@ export function checkOptions<Options extends object>(
   known: readonly (keyof Options & string)[],
   name = 'options',
 ): Options {
-  for (const [key, value] of Object.entries(checkObject(name, options))) {
-    if (value !== undefined && !(known as readonly string[]).includes(key)) {
+  for (const key of Object.keys(checkObject(name, options)) as (keyof Options & string)[]) {
+    if (!known.includes(key) && options[key] !== undefined) {
       throw new ArgumentTypeError(name, `only ${known.join(', ')}`, describe(key));
     }
   }

@@ -50,5 +50,6 @@ export function precisionOf(...inputs: Numbers[]): Precision {
 export function typeName(value: unknown): string {
   // The same answer several times faster, which counts in a call on a short array.
   if (ArrayBuffer.isView(value)) return (value as FloatArray)[Symbol.toStringTag];
-  return Object.prototype.toString.call(value).slice(8, -1);
+  const tag = Object.prototype.toString.call(value);
+  return tag === '[object Object]' ? 'Object' : tag.slice(8, -1);
 }

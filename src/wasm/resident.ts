@@ -25,6 +25,9 @@ const entries = new Map<string, Resident>();
 /** One costly entry and those that it was built on. They do not count towards the bound. */
 let spared = new Set<Resident>();
 
+/** Whether the cache is known to be within its bounds, as it is for every call that only reads it. */
+let withinBounds = true;
+
 // Keys are held weakly, so an abandoned camera is collected, and its entry just ages out.
 const objectIds = new WeakMap<object, number>();
 let nextObjectId = 0;
@@ -46,7 +49,11 @@ export function acquireResident(
   make: () => { value: unknown; owner: Owner },
 ): Resident {
   const name = nameOf(key);
-  const entry = entries.get(name) ?? { name, ...make(), users: 0 };
+  let entry = entries.get(name);
+  if (!entry) {
+    entry = { name, ...make(), users: 0 };
+    withinBounds = false;
+  }
   entries.delete(name);
   entries.set(name, entry);
   entry.users++;
@@ -55,18 +62,20 @@ export function acquireResident(
 
 /** Keeps an entry, whatever its size, until another is spared or memory runs out. */
 export function spareResident(entry: Resident): void {
+  if (spared.values().next().value !== entry) withinBounds = false;
   spared = new Set([entry]);
   for (const { owner } of spared) for (const part of owner.residents) spared.add(part);
 }
 
 export function releaseResident(entry: Resident): void {
   entry.users--;
-  evictResidents(MAX_BYTES);
+  if (!withinBounds) evictResidents(MAX_BYTES);
 }
 
 /** Frees unused entries, oldest first, until the cache is within its bounds. */
 export function evictResidents(maxBytes: number): void {
   if (maxBytes === 0) spared.clear();
+  withinBounds = false;
   const total = (): number => {
     let bytes = 0;
     for (const entry of entries.values()) if (!spared.has(entry)) bytes += entry.owner.byteLength;
@@ -78,4 +87,5 @@ export function evictResidents(maxBytes: number): void {
     entries.delete(oldest.name);
     oldest.owner.close();
   }
+  withinBounds = true;
 }

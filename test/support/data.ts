@@ -1,1 +1,0 @@
-export { dataPath } from '../../bench/data.js';

@@ -1,1 +1,0 @@
-export { loadPicture } from '../../bench/data.js';
