@@ -11,7 +11,7 @@ import {
 } from '../../src/index.js';
 import { decodeNpy } from '../../src/io/index.js';
 import { mean } from '../support/arrays.js';
-import { dataPath } from '../support/data.js';
+import { dataPath } from '../../bench/data.js';
 import { errorOf, errorOn } from './support.js';
 
 const { images, labels } = loadDigits('train', 10_000);

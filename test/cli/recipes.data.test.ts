@@ -5,8 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { decodeMat, decodeNpy, decodePng } from '../../src/io/index.js';
-import { dataPath } from '../support/data.js';
-import { loadPicture } from '../support/pictures.js';
+import { dataPath, loadPicture } from '../../bench/data.js';
 import { BIN, workspace } from './support.js';
 
 const [, manual] = readFileSync('docs/your-own-capture.md', 'utf8').split('## Recipes');

@@ -2,8 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { decodeArray, decodeImage, decodeMat, decodeReadings } from '../../src/io/index.js';
 import { mean } from '../support/arrays.js';
-import { dataPath } from '../support/data.js';
-import { loadPicture } from '../support/pictures.js';
+import { dataPath, loadPicture } from '../../bench/data.js';
 import { fixture } from './support.js';
 
 const open = (name) => readFileSync(dataPath('spc', name));
