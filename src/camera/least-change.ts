@@ -1,5 +1,6 @@
 import { conjugateGradients } from '../linalg/conjugate-gradients.js';
 import type { BoundOperator } from '../operators/operator.js';
+import { residualOf } from '../solvers/problem.js';
 import type { Floats } from '../wasm/array.js';
 import { combine } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
@@ -34,8 +35,7 @@ export function leastChange(
 export function fitExactly(x: Floats, A: BoundOperator, y: Floats): void {
   withScope((scope) => {
     const [residual, change] = [A.rows, A.cols].map((length) => scope.allocate('f32', length));
-    A.apply(residual, x);
-    combine(residual, 1, y, -1, residual);
+    residualOf(residual, { A, y }, x);
     leastChange(change, A, residual, FULL_PRECISION);
     combine(x, 1, x, 1, change);
   });

@@ -1,5 +1,6 @@
 import { leastChange } from '../camera/least-change.js';
 import { rms } from '../linalg/vector.js';
+import { residualOf } from '../solvers/problem.js';
 import { combine } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
 import { trustIn } from './denoising-loop.js';
@@ -15,8 +16,7 @@ export function fitReadings({ A, x, y }: Job, noise: number[]): void {
     const change = scope.allocate('f32', A.cols);
     noise.forEach((sigma, component) => {
       const plane = x.part(component, A.cols);
-      A.apply(residual, plane);
-      combine(residual, 1, y.part(component, A.rows), -1, residual);
+      residualOf(residual, { A, y: y.part(component, A.rows) }, plane);
       const trust = trustIn(rms(residual), sigma);
       if (trust === 0) return;
       if (trust > 0.99) leastChange(change, A, residual, EFFORT);

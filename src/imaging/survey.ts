@@ -4,6 +4,7 @@ import type { LinearProblem } from '../camera/problem.js';
 import type { Steps } from '../core/iteration.js';
 import { covarianceOf, varianceOf } from '../core/statistics.js';
 import { rms, standardDeviation } from '../linalg/vector.js';
+import { residualOf } from '../solvers/problem.js';
 import type { Floats, Ints } from '../wasm/array.js';
 import { affine, combine, gather, maxAbs, scatterAdd } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
@@ -73,8 +74,7 @@ function leftOverTexture(job: Job, component: number): number[] {
   const { A, x, y } = job;
   return withScope((scope) => {
     const [residual, leftOver] = [A.rows, A.cols].map((length) => scope.allocate('f32', length));
-    A.apply(residual, x.part(component, A.cols));
-    combine(residual, 1, y.part(component, A.rows), -1, residual);
+    residualOf(residual, { A, y: y.part(component, A.rows) }, x.part(component, A.cols));
     A.adjoint(leftOver, residual);
     return texture(leftOver, job);
   });

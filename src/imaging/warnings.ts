@@ -5,7 +5,7 @@ import type { Validation } from './survey.js';
 const FLAT = 1e-4;
 
 /** Whether a correlation is small, or one that chance could give with so few readings. */
-export function failsToPredict({ correlation, count }: Validation): boolean {
+function failsToPredict({ correlation, count }: Validation): boolean {
   return correlation < Math.max(0.15, 2 / Math.sqrt(count));
 }
 

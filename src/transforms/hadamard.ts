@@ -1,6 +1,7 @@
 // The Walsh-Hadamard and STOne transforms. Both are scaled to be orthonormal, and are their own inverses.
 import { checkChoice, checkOptions } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
+import { firstIndices } from '../core/indices.js';
 import type { FloatsFor, Numbers, Raster } from '../core/types.js';
 import { affine, hadamardColumns } from '../wasm/kernels.js';
 import { planHadamardSelection, type HadamardSelection } from './hadamard-selection.js';
@@ -35,8 +36,6 @@ const selfInverse = (transform: Plan['forward']): Plan => ({
   inverse: transform,
 });
 
-const everyIndex = (size: number): Int32Array => new Int32Array(size).map((_, index) => index);
-
 function selectionPlanner(
   name: string,
   select: (width: number, height: number) => HadamardSelection,
@@ -59,9 +58,9 @@ const planNatural: RealPlanner = () =>
 
 function sequencySelection(width: number, height: number): HadamardSelection {
   const [across, down] = [width, height].map((size) =>
-    everyIndex(size).map((changes) => rowWithSignChanges(changes, size)),
+    firstIndices(size).map((changes) => rowWithSignChanges(changes, size)),
   );
-  const columns = everyIndex(width * height);
+  const columns = firstIndices(width * height);
   const rows = columns.map(
     (index) => down[Math.floor(index / width)] * width + across[index % width],
   );
@@ -90,7 +89,7 @@ export function stonePlanner(name: string, { width, height }: Size): RealPlanner
   const size = width * height;
   if (!isPowerOfFour(size))
     throw new ArgumentRangeError(name, 'a number of values that is a power of 4', `${size}`);
-  return selectionPlanner('stone', () => stoneSelection(everyIndex(size), everyIndex(size)));
+  return selectionPlanner('stone', () => stoneSelection(firstIndices(size), firstIndices(size)));
 }
 
 /** C[k] = Σⱼ x[j]·(−1)^popcount(j & k)/√n in the natural order. The length is a power of 2. */

@@ -24,8 +24,3 @@ export function resolveCount(
   if (!listed) throw new ArgumentTypeError('options', 'rate or count', 'neither');
   return checkInteger('the number of patterns', available, { min: 1 });
 }
-
-/** 0, 1, … count − 1 */
-export function firstIndices(count: number): Int32Array {
-  return new Int32Array(count).map((_, index) => index);
-}

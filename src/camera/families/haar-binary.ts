@@ -1,11 +1,11 @@
 // A binary Haar mask is the positive half of its pattern, so its coefficient is the detail plus the
 // sum of its cell. Coarser readings give those sums, level by level. Where one of them is lacking,
 // all the details below it are off in one known direction, which is then left out.
+import { firstIndices } from '../../core/indices.js';
 import { checkLimit } from '../../core/limits.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { blindTo } from '../blind.js';
 import type { Whitening } from '../patterns.js';
-import { firstIndices } from './count.js';
 import { levelAt, stepLevel, type Pyramid } from './haar-pyramid.js';
 
 /** Bounds the number of lacking coarse patterns times the pixels. */

@@ -2,6 +2,7 @@
 // transform. Its entries are normal like those of an orthogonalised Gaussian matrix, but it is never
 // stored, and a product takes N·log N operations. Where N is not a power of two, each round
 // transforms the longest such run at either end.
+import { firstIndices } from '../../core/indices.js';
 import { checkSeed, Random } from '../../core/random.js';
 import type { Precision } from '../../core/types.js';
 import type { BoundMaps } from '../../operators/operator.js';
@@ -17,7 +18,7 @@ import {
 } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Family } from '../patterns.js';
-import { firstIndices, resolveCount } from './count.js';
+import { resolveCount } from './count.js';
 
 const ROUNDS = 3;
 

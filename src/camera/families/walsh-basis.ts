@@ -2,12 +2,12 @@
 // its columns in bit-reversed order. For a power of two these are the usual functions. Otherwise they
 // are stretched over the n points, with cells of one and two points evenly mixed. They are then
 // independent, but not quite orthogonal.
+import { firstIndices } from '../../core/indices.js';
 import type { Matrix } from '../../core/types.js';
 import { rowOf, transposeOf } from '../../linalg/block.js';
 import type { Floats } from '../../wasm/array.js';
 import { affine, combine, hadamardColumns } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import { firstIndices } from './count.js';
 
 export interface WalshAxis {
   /** The least power of two that is at least n. */

@@ -1,13 +1,13 @@
 // Products of a Walsh function down the picture, with u sign changes, and one along it, with v.
 import { checkChoice } from '../../core/check.js';
 import { ArgumentTypeError } from '../../core/errors.js';
+import { firstIndices } from '../../core/indices.js';
 import { checkSeed, Random } from '../../core/random.js';
 import type { Floats } from '../../wasm/array.js';
 import { mergeRepeats } from '../merge-repeats.js';
 import type { Family, Whitening } from '../patterns.js';
 import type { CameraSpec } from '../spec.js';
 import { tighten } from '../tighten.js';
-import { firstIndices } from './count.js';
 import { hadamardPatterns } from './hadamard-patterns.js';
 import { frequencyOf, resolveOrder, sortGrid, variableDensityKey } from './order.js';
 import { solveCorners, walshAxis } from './walsh-basis.js';

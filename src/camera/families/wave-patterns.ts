@@ -1,5 +1,6 @@
 // Plane waves e^(−iθ), with θ = 2π·(u·y/height + v·x/width) at index u·width + v. Each has two
 // parts, cos θ and −sin θ, whose coefficients are those of the discrete Fourier transform.
+import { firstIndices } from '../../core/indices.js';
 import {
   bindFourierParts,
   bothParts,
@@ -9,7 +10,6 @@ import {
 import type { Scope } from '../../wasm/scope.js';
 import { mergeRepeats } from '../merge-repeats.js';
 import type { Exposure, Patterns, Whitening } from '../patterns.js';
-import { firstIndices } from './count.js';
 import { turn } from './turn.js';
 
 /** The number of cycles, from −size/2 up, that a row or column of the spectrum stands for. */
