@@ -1,31 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
-import {
-  createCamera,
-  isSparsightError,
-  LimitError,
-  psnr,
-  reconstruct,
-  reconstructAsync,
-  testScene,
-} from '../../src/index.js';
-import { memoryBuffer } from '../../src/wasm/module.js';
-import { expectClose, mean, normals, PROPERTY, relativeError, std } from '../support/arrays.js';
+import { createCamera, psnr, reconstruct, testScene } from '../../src/index.js';
+import { expectClose, mean, PROPERTY, std } from '../support/arrays.js';
+import { camera, METHODS, readings, scene, size } from './capture.js';
 
-const size = { width: 64, height: 64 };
-const scene = testScene(size);
-const camera = createCamera({ ...size, rate: 0.3 });
-const readings = camera.measure(scene);
-
-const METHODS = [{ method: 'tv' }, { quality: 'fast' }, { quality: 'balanced' }];
 const score = (...args) => psnr(reconstruct(...args).image, scene);
 const mapped = (image, change) => ({ ...image, data: image.data.map(change) });
-
-function randomMasks(rows, cols) {
-  const random = new Random(4);
-  return { rows, cols, data: Uint8Array.from({ length: rows * cols }, () => random.below(2)) };
-}
 
 test('each quality beats the one before, and all beat back-projection by far', () => {
   const linear = { ...size, data: camera.operator.adjoint(readings).map((value) => value / 4096) };
@@ -184,62 +165,6 @@ test('a size that is not a power of two improves steadily with the rate', () => 
   expect(scores.at(-1)).toBeGreaterThan(55);
 });
 
-describe('0/1 masks of the user', () => {
-  const small = testScene({ width: 16 });
-  const run = (masks, detector) => {
-    const own = createCamera({ width: 16, height: 16, masks });
-    return psnr(reconstruct(own, own.measure(small, detector)).image, small);
-  };
-
-  test('do as well as Hadamard masks, with one of them shown twice', () => {
-    const masks = randomMasks(128, 256);
-    masks.data.copyWithin(256, 0, 256);
-    const hadamard = createCamera({ width: 16, height: 16, count: 128 });
-    expect(run(masks, { offset: 7 })).toBeGreaterThan(
-      psnr(reconstruct(hadamard, hadamard.measure(small)).image, small) - 2,
-    );
-  });
-
-  test('may outnumber the pixels', () => {
-    expect(run(randomMasks(700, 256))).toBeGreaterThan(60);
-  });
-
-  test('do not amplify noise when they just about equal the pixels', () => {
-    const [half, square, more] = [128, 256, 700].map((rows) =>
-      run(randomMasks(rows, 256), { snr: 25 }),
-    );
-    expect(square).toBeGreaterThan(half);
-    expect(more).toBeGreaterThan(square);
-  });
-});
-
-describe('stating that there is no noise does no harm', () => {
-  const random = new Random(3);
-  const bits = Array.from({ length: 2 ** 19 }, () => random.below(2));
-  const spots = Array.from({ length: 512 }, () => [16 * random.uniform(), 16 * random.uniform()]);
-  const spot = (k, i) =>
-    Math.exp(-(((i % 16) - spots[k][0]) ** 2 + ((i >> 4) - spots[k][1]) ** 2) / 8);
-
-  test.each([
-    ['a short list shown four times', 16, 384, (k, i) => bits[(k % 96) * 256 + i]],
-    ['masks coarser than the pixels', 16, 512, (k, i) => bits[k * 256 + (i & 0xee)]],
-    ['blurred spots', 16, 512, spot],
-    ['an open mask after each', 32, 768, (k, i) => (k % 2 ? 1 : bits[(k >> 1) * 1024 + i])],
-  ])('with %s', (_, side, rows, entry) => {
-    const cols = side * side;
-    const data = new Float32Array(rows * cols).map((_, i) => entry(Math.floor(i / cols), i % cols));
-    const own = createCamera({ width: side, height: side, masks: { rows, cols, data } });
-    const truth = testScene({ width: side });
-    const exact = own.measure(truth);
-    for (const options of [{ quality: 'fast' }, { method: 'tv' }] as const) {
-      const [unstated, ...stated] = [undefined, 0, 1e-5].map((noise) =>
-        psnr(reconstruct(own, exact, { ...options, noise }).image, truth),
-      );
-      expect(Math.min(...stated)).toBeGreaterThan(unstated - 1.5);
-    }
-  });
-});
-
 test.each([1, 2, 3])('point sources are not taken for noise (seed %i)', (seed) => {
   const random = new Random(seed);
   const stars = mapped(scene, () => (random.uniform() < 0.01 ? 0.3 + 0.7 * random.uniform() : 0));
@@ -270,110 +195,4 @@ test('readings that belong to other masks bring a warning', () => {
     expect(Math.abs(validation.correlation)).toBeLessThan(0.3);
     expect(warnings).toEqual([expect.stringContaining("masks' order")]);
   }
-});
-
-describe('running', () => {
-  test.each(METHODS)(
-    '%o reports rising progress, and gives the same picture asynchronously',
-    async (options) => {
-      const fractions = [];
-      const result = await reconstructAsync(camera, readings, {
-        ...options,
-        onProgress: ({ fraction }) => fractions.push(fraction),
-      });
-      expect(result).toEqual(reconstruct(camera, readings, options));
-      expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
-      expect(fractions.at(-1)).toBe(1);
-    },
-  );
-
-  test.each([10, 18, 25])('stopping at step %i gives the picture so far', (last) => {
-    let steps = 0;
-    const result = reconstruct(camera, readings, {
-      onProgress: () => (++steps === last ? 'stop' : undefined),
-    });
-    expect([steps, result.stopped]).toEqual([last, true]);
-    expect(psnr(result.image, scene)).toBeGreaterThan(20);
-  });
-
-  test('calls interleave, read their input at once, and abort alone', async () => {
-    const mine = readings.slice();
-    const controller = new AbortController();
-    const aborted = reconstructAsync(camera, mine, {
-      signal: controller.signal,
-      onProgress: ({ iteration }) => iteration > 20 && controller.abort(),
-    });
-    const kept = reconstructAsync(camera, mine);
-    mine.fill(NaN);
-    await expect(aborted).rejects.toMatchObject({ name: 'AbortError' });
-    expect(await kept).toEqual(reconstruct(camera, readings));
-  });
-
-  test('a result survives a larger job', () => {
-    const { image } = reconstruct(camera, readings, { quality: 'fast' });
-    const before = image.data.slice();
-    const large = createCamera({ width: 1024, height: 1024, rate: 0.01 });
-    reconstruct(large, normals(large.count, 1), { onProgress: () => 'stop' });
-    expect(image.data).toEqual(before);
-  });
-
-  test('1,000 calls whose callbacks throw or call again leave right results and flat memory', () => {
-    const tiny = createCamera({ width: 16, height: 16, rate: 0.5 });
-    const measured = tiny.measure(testScene({ width: 16 }));
-    const solve = (onProgress) =>
-      reconstruct(tiny.first(128), measured, { quality: 'fast', onProgress }).image.data;
-    const expected = solve();
-    const bytes = memoryBuffer().byteLength;
-    for (let i = 0; i < 333; i++) {
-      expect(() => solve(() => JSON.parse('{'))).toThrow(SyntaxError);
-      expect(
-        relativeError(
-          solve(({ iteration }) => iteration === 5 && solve()),
-          expected,
-        ),
-      ).toBe(0);
-    }
-    expect(memoryBuffer().byteLength).toBe(bytes);
-  });
-});
-
-test.each([
-  [
-    'too few readings',
-    [camera, readings.subarray(0, 1000)],
-    'readings: expected 1229 values, got 1000. If the capture stopped early, use camera.first(1000).',
-  ],
-  ['paired readings', [camera, [...readings, ...readings]], "readout: 'paired'"],
-  ['colour readings', [camera, [...readings, ...readings, ...readings]], 'channels: 3'],
-  [
-    'NaN',
-    [camera, readings.map((value, k) => (k === 7 ? NaN : value))],
-    'readings[7]: expected a finite number, got NaN',
-  ],
-  ['text', [camera, '1,2,3'], 'readings: expected an array of numbers'],
-  ['a spec for a camera', [camera.spec, readings], 'camera: expected the result of createCamera'],
-  ['a misspelt option', [camera, readings, { qualty: 'best' }], 'got "qualty"'],
-  [
-    'an unknown quality',
-    [camera, readings, { quality: 'good' }],
-    'quality: expected one of "fast", "balanced", "best", got "good"',
-  ],
-  ['a quality for TV', [camera, readings, { method: 'tv', quality: 'best' }], 'quality'],
-  [
-    'negative noise',
-    [camera, readings, { noise: -1 }],
-    'noise: expected a finite number that is at least 0, got -1',
-  ],
-  ['readings beyond Float32', [camera, Array.from(readings, (value) => value * 1e200)], 'Float32'],
-  ['readings below Float32', [camera, Array.from(readings, (value) => value * 1e-200)], 'Float32'],
-])('%s is refused', async (_, args, message) => {
-  expect(() => reconstruct(...args)).toThrow(message);
-  expect(isSparsightError(await reconstructAsync(...args).catch((error) => error))).toBe(true);
-});
-
-test('a picture past the limit is refused before anything is allocated', () => {
-  const bytes = memoryBuffer().byteLength;
-  expect(() => reconstruct(camera, readings, { channels: 2 ** 20 })).toThrow(LimitError);
-  expect(() => createCamera({ width: 1e5, height: 1e5, rate: 0.1 })).toThrow(LimitError);
-  expect(memoryBuffer().byteLength).toBe(bytes);
 });
