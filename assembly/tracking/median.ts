@@ -1,8 +1,9 @@
+import { findNonFinite } from '../linalg/reductions';
 import { bytes, get, loadUpTo, set, storeUpTo } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
-/** Bytes of each plane that are sorted together, so that they stay in the first-level cache. */
-const RUN: usize = 1024;
+/** Bytes of each plane that are sorted together, within the cache. Shorter runs are fetched more slowly. */
+const RUN: usize = 4096;
 
 /** Leaves the lesser of each two values in `low`, and the greater in `high`. */
 @inline
@@ -62,6 +63,7 @@ export function medianOfPlanes(out: Ptr<f32>, planes: Ptr<f32>, count: i32, leng
     }
   }
 
+  if (findNonFinite<f32>(out, length) < 0) return;
   let last: f32 = 0;
   let first = 0;
   while (first < length && get<f32>(out, first) == Infinity) first++;

@@ -1,8 +1,8 @@
 // The empty scene, learned and kept as readings. It is never a picture.
 import { norm } from '../linalg/vector.js';
-import type { WasmArray } from '../wasm/array.js';
 import { combine } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
+import type { Observation } from './observer.js';
 
 const MEDIAN_ROUNDS = 8;
 
@@ -59,8 +59,7 @@ export class Background {
   }
 
   /** Takes in what neither it nor a tracked target explained of a frame. */
-  learn(scope: Scope, residual: WasmArray<'f64'>): void {
-    const misfit = norm(residual);
+  learn(scope: Scope, { residual, misfit }: Observation): void {
     if (misfit === 0) return;
     const counted = Math.min(misfit, OUTLIER * (this.usualMisfit || misfit));
     this.usualMisfit += (counted - this.usualMisfit) * (this.usualMisfit ? MISFIT_RATE : 1);

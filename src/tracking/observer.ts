@@ -7,15 +7,21 @@
 import { checkList } from '../core/check.js';
 import { isSparsightError, NumericalError } from '../core/errors.js';
 import { Random } from '../core/random.js';
-import { norm, removeComponent, rescale, rms, unitFor } from '../linalg/vector.js';
+import { norm, rescale, unitFor } from '../linalg/vector.js';
 import type { WasmArray } from '../wasm/array.js';
-import { affine, combine, dot, maxAbs } from '../wasm/kernels.js';
+import { combine, dot, maxAbs, narrow } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import type { Sensing, Sensor } from './sensor.js';
 import { paint, type Plane } from './templates/cells.js';
 import type { Template } from './templates/template.js';
 
 type Exact = WasmArray<'f64'>;
+
+/** A vector, with the sum of its squares. */
+interface Direction<Values = Exact> {
+  values: Values;
+  energy: number;
+}
 
 export interface Observation {
   /** The back-projection of the residual. */
@@ -28,6 +34,8 @@ export interface Observation {
   knownScore: number;
   /** What is left of the readings. */
   residual: Exact;
+  /** Its length. */
+  misfit: number;
   /** An estimate of the background's standard deviation. */
   deviation: number;
 }
@@ -43,7 +51,7 @@ const GAIN_PROBES = 16;
 export class Observer<Input> {
   private unit = 0;
   /** Orthogonal directions that no frame's evidence lies in. */
-  private readonly ignored: Float64Array[];
+  private readonly ignored: Direction<Float64Array>[];
   readonly gain: number;
 
   constructor(
@@ -55,8 +63,10 @@ export class Observer<Input> {
       const flat = this.blank(scope);
       flat.data.fill(1);
       const level = this.measure(scope, whitening, flat);
-      const seen = norm(level) > 1e-2 ? [level] : [];
-      return orthogonal([scope.copy('f64', whitening.shift), ...seen]).map((v) => v.read());
+      const basis: Direction[] = [];
+      extend(basis, scope.copy('f64', whitening.shift));
+      if (norm(level) > 1e-2) extend(basis, level);
+      return basis.map(({ values, energy }) => ({ values: values.read(), energy }));
     });
     this.gain = withScope((scope) => this.gainFor(scope, template));
   }
@@ -64,6 +74,13 @@ export class Observer<Input> {
   blank(scope: Scope): Plane {
     const { width, height } = this.sensor;
     return { width, height, data: scope.zeros('f32', width * height) };
+  }
+
+  private bindIgnored(scope: Scope): Direction[] {
+    return this.ignored.map(({ values, energy }) => ({
+      values: scope.copy('f64', values),
+      energy,
+    }));
   }
 
   private measure(scope: Scope, { A }: Sensing, plane: Plane): Exact {
@@ -79,6 +96,7 @@ export class Observer<Input> {
     const random = new Random(0);
     const pose = scope.copy('f32', template.poses[0]);
     const plane = this.blank(scope);
+    const ignored = this.bindIgnored(scope);
     let [seen, energy] = [0, 0];
     for (let probe = 0; probe < GAIN_PROBES; probe++) {
       const x = random.uniform() * (width - template.width);
@@ -86,8 +104,7 @@ export class Observer<Input> {
       plane.data.fill(0);
       paint(plane, template, pose, { x, y, width: template.width, height: template.height });
       const readings = this.measure(scope, whitening, plane);
-      for (const direction of this.ignored) removeComponent(readings, scope.copy('f64', direction));
-      seen += dot(readings, readings);
+      seen += split(readings, ignored).left;
       energy += dot(plane.data, plane.data);
     }
     return Math.max(seen / (energy || 1), whitening.A.rows / (4 * width * height));
@@ -120,56 +137,63 @@ export class Observer<Input> {
     });
   }
 
-  /** Compares y with a background, if there is one, and with the foreground that is `known`. */
-  observe(
-    scope: Scope,
-    y: Float64Array | Exact,
-    background?: Float64Array,
-    known?: Plane,
-  ): Observation {
+  /** Compares y, which becomes the residual, with a background and with the foreground that is `known`. */
+  observe(scope: Scope, y: Exact, background?: Float64Array, known?: Plane): Observation {
     const whitening = this.sensor.bind(scope);
     const { A } = whitening;
-    const ignored = this.ignored.map((direction) => scope.copy('f64', direction));
-    const residual = scope.copy('f64', y);
-    const length = norm(residual);
+    const ignored = this.bindIgnored(scope);
+    const length = norm(y);
     // Readings that shrink further than they may grow would leave Float32's range.
     const size = length && Math.max(length, 1 / MOST_GROWTH);
     let deviation = 0;
     if (background) {
       const still = scope.copy('f64', background);
-      combine(residual, 1, residual, -1, still);
-      if (orthogonal([still], ignored).length > 0) {
-        deviation = norm(still) / Math.sqrt(this.gain * A.cols);
-        ignored.push(still);
-      }
+      combine(y, 1, y, -1, still);
+      deviation = Math.sqrt((extend(ignored, still)?.energy ?? 0) / (this.gain * A.cols));
     }
-    for (const direction of ignored) removeComponent(residual, direction);
-    if (!(norm(residual) > ROUNDING * size && size > 0)) residual.fill(0);
+    let misfit = Math.sqrt(split(y, ignored).left);
+    if (!(misfit > ROUNDING * size && size > 0)) {
+      y.fill(0);
+      misfit = 0;
+    }
 
     let [fit, knownScore] = [0, 0];
-    const expected = known && orthogonal([this.measure(scope, whitening, known)], ignored).at(0);
+    const expected = known && extend(ignored, this.measure(scope, whitening, known));
     if (expected) {
-      const spread = rms(residual) || 1;
-      fit = removeComponent(residual, expected);
-      knownScore = (fit * norm(expected)) / spread;
+      const spread = misfit / Math.sqrt(y.length) || 1;
+      fit = takeOut(y, expected);
+      knownScore = (fit * Math.sqrt(expected.energy)) / spread;
+      misfit = norm(y);
     }
 
-    const plane = this.blank(scope);
-    const scaled = scope.copy('f32', residual);
-    affine(scaled, 1 / this.gain, scaled, 0);
+    const { width, height } = this.sensor;
+    const plane = { width, height, data: scope.allocate('f32', A.cols) };
+    const scaled = scope.allocate('f32', A.rows);
+    narrow(scaled, 1 / this.gain, y);
     A.adjoint(plane.data, scaled);
-    const noise = Math.max(norm(residual), ROUNDING * size) / Math.sqrt(this.gain * A.rows);
-    return { plane, noise: noise || 1, fit, knownScore, residual, deviation };
+    const noise = Math.max(misfit, ROUNDING * size) / Math.sqrt(this.gain * A.rows);
+    return { plane, noise: noise || 1, fit, knownScore, residual: y, misfit, deviation };
   }
 }
 
-/** Makes the vectors orthogonal to `basis` and to each other, in place, and drops any that vanish. */
-function orthogonal(vectors: Exact[], basis: Exact[] = []): Exact[] {
-  const kept: Exact[] = [];
-  for (const vector of vectors) {
-    const before = norm(vector);
-    for (const direction of [...basis, ...kept]) removeComponent(vector, direction);
-    if (norm(vector) > ROUNDING * before) kept.push(vector);
-  }
-  return kept;
+/** Takes a direction out of v, and returns how many times v held it. */
+function takeOut(v: Exact, { values, energy }: Direction): number {
+  const factor = dot(v, values) / energy;
+  combine(v, 1, v, -factor, values);
+  return factor;
+}
+
+/** Takes orthogonal directions out of v. Returns the energy that went with them, and what is left. */
+function split(v: Exact, basis: Direction[]): { taken: number; left: number } {
+  let taken = 0;
+  for (const direction of basis) taken += takeOut(v, direction) ** 2 * direction.energy;
+  return { taken, left: dot(v, v) };
+}
+
+/** Makes v orthogonal to the basis, in place, and adds it to the basis unless it vanishes. */
+function extend(basis: Direction[], v: Exact): Direction | undefined {
+  const { taken, left } = split(v, basis);
+  if (!(left > ROUNDING ** 2 * (taken + left))) return undefined;
+  basis.push({ values: v, energy: left });
+  return basis.at(-1);
 }

@@ -12,17 +12,25 @@ const [BAND, WIDTH] = [3, 7];
 /** The weight of a pull towards rest at the start, so that a lone box gets no velocity. */
 const AT_REST = 1e-4;
 
-/** Rotates an equation that starts at `frame` into the upper triangular system, which has one for each frame. */
+/**
+ * Rotates an equation that starts at `frame` into the upper triangular system, which has one for each
+ * frame. The rotations are Gentleman's, without square roots: a row of the system starts with a 1, and
+ * holds its weight in that place.
+ */
 function addEquation(system: Float64Array, frame: number, row: Float64Array): void {
+  let weight = 1;
   for (let step = 0, at = WIDTH * frame; step < BAND; step++, at += WIDTH) {
-    if (row[0] !== 0) {
-      const length = Math.sqrt(system[at] * system[at] + row[0] * row[0]);
-      const cos = system[at] / length;
-      const sin = row[0] / length;
-      for (let k = 0; k < WIDTH; k++) {
+    const lead = row[0];
+    const total = system[at] + weight * lead * lead;
+    if (weight * lead * lead > 0) {
+      const cos = system[at] / total;
+      const sin = (weight * lead) / total;
+      system[at] = total;
+      weight *= cos;
+      for (let k = 1; k < WIDTH; k++) {
         const kept = system[at + k];
         system[at + k] = cos * kept + sin * row[k];
-        row[k] = cos * row[k] - sin * kept;
+        row[k] -= lead * kept;
       }
     }
     row[0] = row[1];
@@ -72,10 +80,8 @@ export function smoothTrack(
   }
 
   for (let at = WIDTH * (length - 1); at >= 0; at -= WIDTH) {
-    for (let k = at + BAND; k < at + WIDTH; k++) {
-      const later = system[at + 1] * system[k + WIDTH] + system[at + 2] * system[k + 2 * WIDTH];
-      system[k] = (system[k] - later) / system[at];
-    }
+    for (let k = at + BAND; k < at + WIDTH; k++)
+      system[k] -= system[at + 1] * system[k + WIDTH] + system[at + 2] * system[k + 2 * WIDTH];
   }
   const smooth: Box[] = [];
   for (let at = BAND; smooth.length < length; at += WIDTH)

@@ -44,9 +44,14 @@ export class Scope {
     return this.allocate(kind, values.length).set(values.length > 0 ? values : []);
   }
 
-  /** A copy of a user's argument `name`. A NaN or an infinity is refused, with its index. */
-  input<P extends Precision>(name: string, precision: P, values: Numbers): WasmArray<P> {
-    const array = this.copy(precision, values);
+  /** A copy of a user's argument `name`, in `out` if given. A NaN or an infinity is refused, with its index. */
+  input<P extends Precision>(
+    name: string,
+    precision: P,
+    values: Numbers,
+    out?: WasmArray<P>,
+  ): WasmArray<P> {
+    const array = out?.set(values) ?? this.copy(precision, values);
     const index = findNonFinite(array);
     if (index >= 0) throw nonFiniteError(name, values, index);
     return array;

@@ -71,7 +71,8 @@ export class BraunTarget<Input> implements Belief {
     const { particles, previous, observer } = this;
     const { template, random } = this.settings;
     withScope((scope) => {
-      const y = (this.previous = observer.convert(scope, input).read());
+      const y = observer.convert(scope, input);
+      this.previous = y.read();
       if (!previous) return;
       this.predict();
       const { plane, noise } = observer.observe(scope, y, previous);

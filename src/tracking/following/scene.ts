@@ -71,7 +71,7 @@ export class Scene<Input> {
       this.frames++;
       // What has just been found, or seen for the first time, is still in the residual.
       if (this.targets.length === held && !unpainted.some((target) => target.hasLook))
-        background.learn(scope, observation.residual);
+        background.learn(scope, observation);
     });
   }
 

@@ -70,7 +70,7 @@ export function classifyMotion(
     withScope((scope) => {
       const changes = frames
         .slice(start + 1, start + STARTS + duration)
-        .map((y, k) => observer.observe(scope, y, frames[start + k]));
+        .map((y, k) => observer.observe(scope, scope.copy('f64', y), frames[start + k]));
       searches.forEach(({ stacks, sizes }, label) =>
         withScope((scratch) =>
           correlateAll(scratch, changes, stacks, sizes, ({ best, frame }) => {

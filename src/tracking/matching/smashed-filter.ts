@@ -104,14 +104,25 @@ export function smashedFilter(
   const maps: ScoreMap[] = [];
   const peaks: Match[] = [];
   withScope((scope) => {
-    correlateAll(scope, [observer.observe(scope, y, still)], template, sizes, (found) => {
-      const { scores, cols, rows, stride, first, step, best } = found;
-      const data = new Float32Array(cols * rows);
-      for (let row = 0; row < rows; row++)
-        data.set(scores.subarray(row * stride, row * stride + cols).view(), row * cols);
-      maps.push({ scores: { width: cols, height: rows, data }, box: first, step, pose: best.pose });
-      peaks.push(best);
-    });
+    correlateAll(
+      scope,
+      [observer.observe(scope, scope.copy('f64', y), still)],
+      template,
+      sizes,
+      (found) => {
+        const { scores, cols, rows, stride, first, step, best } = found;
+        const data = new Float32Array(cols * rows);
+        for (let row = 0; row < rows; row++)
+          data.set(scores.subarray(row * stride, row * stride + cols).view(), row * cols);
+        maps.push({
+          scores: { width: cols, height: rows, data },
+          box: first,
+          step,
+          pose: best.pose,
+        });
+        peaks.push(best);
+      },
+    );
   });
   return { ...peaks.reduce((a, b) => (b.score > a.score ? b : a)), maps };
 }
@@ -133,13 +144,17 @@ export function smashedClassify(
     const template = checkTemplate(`templates[${label}]`, given);
     const { observer, y, still, sizes } = prepare(camera, readings, template, options);
     const peaks = withScope((scope) =>
-      findMatches(scope, observer.observe(scope, y, still), template, sizes),
+      findMatches(scope, observer.observe(scope, scope.copy('f64', y), still), template, sizes),
     );
     const exact = peaks.slice(0, EXACT_MATCHES).map((peak) =>
       withScope((scope) => {
         const guess = observer.blank(scope);
         paint(guess, template, scope.copy('f32', template.poses[peak.pose]), peak.box);
-        return { ...peak, label, score: observer.observe(scope, y, still, guess).knownScore };
+        return {
+          ...peak,
+          label,
+          score: observer.observe(scope, scope.copy('f64', y), still, guess).knownScore,
+        };
       }),
     );
     return exact.reduce((a, b) => (b.score > a.score ? b : a));

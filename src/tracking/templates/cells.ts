@@ -37,6 +37,12 @@ export function paint(plane: Plane, grid: Grid, cells: Pixels, box: Box, gain = 
   paintCells(plane.data, plane.width, plane.height, cells, gain, x, y, across, down, cols, rows);
 }
 
+/** The first and the number of the pixels that an interval touches on a side of `size`: at least one. */
+export function spanOf(start: number, length: number, size: number): [number, number] {
+  const first = Math.min(size - 1, Math.max(0, Math.floor(start)));
+  return [first, Math.max(1, Math.min(size, Math.ceil(start + length)) - first)];
+}
+
 /** Sums over rectangles within one region of a picture, as it was. All else counts as zero. */
 export class Sums {
   private readonly left: number;
@@ -50,12 +56,8 @@ export class Sums {
     plane: Plane,
     region: Box = { x: 0, y: 0, width: plane.width, height: plane.height },
   ) {
-    const span = (start: number, length: number, size: number): [number, number] => {
-      const first = Math.min(size - 1, Math.max(0, Math.floor(start)));
-      return [first, Math.max(1, Math.min(size, Math.ceil(start + length)) - first)];
-    };
-    [this.left, this.width] = span(region.x, region.width, plane.width);
-    [this.top, this.height] = span(region.y, region.height, plane.height);
+    [this.left, this.width] = spanOf(region.x, region.width, plane.width);
+    [this.top, this.height] = spanOf(region.y, region.height, plane.height);
     this.table = scope.allocate('f32', 2 * (this.width + 1) * (this.height + 1));
     const corner = plane.data.subarray(this.top * plane.width + this.left);
     summedAreas(this.table, corner, plane.width, this.width, this.height);

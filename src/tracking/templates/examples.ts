@@ -9,7 +9,7 @@ import type { Pixels } from '../../wasm/array.js';
 import { affine, combine, medianOfPlanes } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { coverage, intersection, intersectionOverUnion } from '../boxes.js';
-import { Sums, windowOf, type Grid } from './cells.js';
+import { spanOf, Sums, windowOf, type Grid } from './cells.js';
 
 export interface Labelled {
   frames: readonly Raster<Numbers>[];
@@ -30,6 +30,10 @@ export interface Examples {
 /** The background is the median of at most this many frames. */
 const BACKGROUND_FRAMES = 21;
 
+function readFrame(out: Pixels, frames: Labelled['frames'], index: number): void {
+  withScope((scope) => inputGrey(scope, `frames[${index}]`, frames[index], frames[0], out));
+}
+
 /** Each pixel's median over the frames in which no box hides it. */
 function backgroundOf(scope: Scope, { frames, boxes }: Labelled): Pixels {
   const { width, height } = frames[0];
@@ -41,9 +45,7 @@ function backgroundOf(scope: Scope, { frames, boxes }: Labelled): Pixels {
     for (let k = 0; k < count; k++) {
       const index = Math.floor(((k + 0.5) * frames.length) / count);
       const plane = planes.part(k, background.length);
-      withScope((inner) =>
-        plane.set(inputGrey(inner, `frames[${index}]`, frames[index], frames[0])),
-      );
+      readFrame(plane, frames, index);
       const values = plane.view();
       for (const box of boxes[index]) {
         const hidden = intersection(box, { x: 0, y: 0, width, height });
@@ -85,23 +87,44 @@ export function followBox(box: Box, frames: Box[][]): Box[] {
   return trail;
 }
 
-/** Frame `index` less a background, or else less the frame before it, as a function that cuts out cells. */
-function cutterOf(
-  scope: Scope,
-  { frames }: Labelled,
-  grid: Grid,
-  index: number,
-  background?: Pixels,
-): (box: Box) => Float32Array {
-  const { width, height } = frames[0];
-  const grey = (i: number): Pixels => inputGrey(scope, `frames[${i}]`, frames[i], frames[0]);
-  const data = grey(index);
-  combine(data, 1, data, -1, background ?? grey(index - 1));
-  return (box) =>
-    withScope((inner) => {
-      const sums = new Sums(inner, { width, height, data }, windowOf(grid, box));
-      return readResult<Float32Array>(sums.cellMeans(grid, box));
+/** Cuts cells out of one frame after another, less the `still` background or else the frame before. */
+class Cutter {
+  private frame: Pixels;
+  private before: Pixels;
+  private index = NaN;
+
+  constructor(
+    scope: Scope,
+    private readonly frames: Labelled['frames'],
+    private readonly grid: Grid,
+    private readonly still?: Pixels,
+  ) {
+    const pixels = frames[0].width * frames[0].height;
+    this.frame = scope.allocate('f32', pixels);
+    this.before = still ?? scope.allocate('f32', pixels);
+  }
+
+  private moveTo(index: number): void {
+    if (!this.still) {
+      if (index === this.index + 1) [this.before, this.frame] = [this.frame, this.before];
+      else readFrame(this.before, this.frames, index - 1);
+    }
+    readFrame(this.frame, this.frames, index);
+    this.index = index;
+  }
+
+  cut(index: number, box: Box): Float32Array {
+    if (index !== this.index) this.moveTo(index);
+    const { width, height } = this.frames[0];
+    const window = windowOf(this.grid, box);
+    const [top, rows] = spanOf(window.y, window.height, height);
+    return withScope((scope) => {
+      const data = scope.allocate('f32', rows * width);
+      combine(data, 1, this.frame.subarray(top * width), -1, this.before.subarray(top * width));
+      const sums = new Sums(scope, { width, height: rows, data }, { ...window, y: window.y - top });
+      return readResult<Float32Array>(sums.cellMeans(this.grid, { ...box, y: box.y - top }));
     });
+  }
 }
 
 /**
@@ -118,15 +141,14 @@ export function cutVolumes(labelled: Labelled, grid: Grid, duration: number): Fl
       .filter((box) => followBox(box, earlier).length + followBox(box, later).length === duration)
       .map((box) => ({ box, frame, cells: new Float32Array(duration * size) }));
   });
-  for (let index = 1; index < boxes.length; index++) {
-    const open = volumes.slice(Math.max(0, index + before - duration), index + before).flat();
-    if (open.length === 0) continue;
-    withScope((scope) => {
-      const cut = cutterOf(scope, labelled, grid, index);
+  withScope((scope) => {
+    const cutter = new Cutter(scope, labelled.frames, grid);
+    for (let index = 1; index < boxes.length; index++) {
+      const open = volumes.slice(Math.max(0, index + before - duration), index + before).flat();
       for (const { box, frame, cells } of open)
-        cells.set(cut(box), (index - 1 - frame + before) * size);
-    });
-  }
+        cells.set(cutter.cut(index, box), (index - 1 - frame + before) * size);
+    }
+  });
   return volumes.flat().map(({ cells }) => cells);
 }
 
@@ -139,18 +161,15 @@ export function cutExamples(
 ): Examples {
   const { frames, boxes, chosen } = labelled;
   const [targets, clutter]: [Examples['targets'], Float32Array[]] = [[], []];
-  return withScope((own) => {
-    const still = backgroundOf(own, labelled);
+  return withScope((scope) => {
+    const still = backgroundOf(scope, labelled);
+    const cutter = new Cutter(scope, frames, grid, differences ? undefined : still);
     for (let index = differences ? 1 : 0; index < frames.length; index++) {
-      if (chosen[index].length === 0) continue;
-      withScope((scope) => {
-        const cut = cutterOf(scope, labelled, grid, index, differences ? undefined : still);
-        for (const box of chosen[index]) {
-          targets.push({ box, cells: cut(box) });
-          const other = clutterBox(box, boxes[index], frames[0], random);
-          if (other) clutter.push(cut(other));
-        }
-      });
+      for (const box of chosen[index]) {
+        targets.push({ box, cells: cutter.cut(index, box) });
+        const other = clutterBox(box, boxes[index], frames[0], random);
+        if (other) clutter.push(cutter.cut(index, other));
+      }
     }
     return { targets, clutter, deviation: deviationOf(still) };
   });
