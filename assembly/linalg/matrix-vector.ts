@@ -69,7 +69,7 @@ export function addMatrixTimesVector<T>(
   }
 }
 
-/** out += alpha·Aᵀ·y */
+/** out += alpha·Aᵀ·y. It starts from the last rows, which a product with A has just left in the cache. */
 export function addTransposeTimesVector<T>(
   out: Ptr<T>,
   alpha: T,
@@ -81,7 +81,7 @@ export function addTransposeTimesVector<T>(
 ): void {
   const step = bytes<T>(stride);
   const end = bytes<T>(cols);
-  for (let row = 0; row < rows; row += 4) {
+  for (let row = (rows - 1) & -4; row >= 0; row -= 4) {
     const a = matrix + step * row;
     const b = matrix + step * min(row + 1, rows - 1);
     const c = matrix + step * min(row + 2, rows - 1);
