@@ -21,6 +21,9 @@ export type Floats = WasmArray<Precision>;
 export type Pixels = WasmArray<'f32'>;
 export type Ints = WasmArray<'i32'>;
 
+/** Asking the memory for its buffer is slow. Growth leaves the old one empty. */
+let buffer: ArrayBuffer | undefined;
+
 /** A handle to an array in WASM memory. It stays valid as memory grows, until its scope closes. */
 export class WasmArray<K extends Kind = Kind> {
   private constructor(
@@ -57,7 +60,8 @@ export class WasmArray<K extends Kind = Kind> {
 
   /** The values in place. Use the view at once: the next allocation may detach it. */
   view(): ViewOf<K> {
-    return new VIEWS[this.kind](memoryBuffer(), this.pointer, this.length);
+    if (!buffer?.byteLength) buffer = memoryBuffer();
+    return new VIEWS[this.kind](buffer, this.pointer, this.length);
   }
 
   /** A handle to a part of the same memory. */

@@ -17,10 +17,12 @@ export interface Resident {
   readonly owner: Owner;
   /** Open scopes that use it. It is never evicted while there are any. */
   users: number;
+  /** The value of `uses` when it was last asked for. */
+  lastUse: number;
 }
 
-/** Least recently used first. */
 const entries = new Map<string, Resident>();
+let uses = 0;
 
 /** One costly entry and those that it was built on. They do not count towards the bound. */
 let spared = new Set<Resident>();
@@ -29,7 +31,7 @@ let spared = new Set<Resident>();
 let withinBounds = true;
 
 // Keys are held weakly, so an abandoned camera is collected, and its entry just ages out.
-const objectIds = new WeakMap<object, number>();
+const objectIds = new WeakMap<object, string>();
 let nextObjectId = 0;
 
 export type ResidentKey = readonly (string | number | object)[];
@@ -37,8 +39,8 @@ export type ResidentKey = readonly (string | number | object)[];
 function nameOf(key: ResidentKey): string {
   const parts = key.map((part) => {
     if (typeof part !== 'object') return part;
-    if (!objectIds.has(part)) objectIds.set(part, nextObjectId++);
-    return `#${String(objectIds.get(part))}`;
+    if (!objectIds.has(part)) objectIds.set(part, `#${nextObjectId++}`);
+    return objectIds.get(part);
   });
   return parts.join('/');
 }
@@ -51,11 +53,11 @@ export function acquireResident(
   const name = nameOf(key);
   let entry = entries.get(name);
   if (!entry) {
-    entry = { name, ...make(), users: 0 };
+    entry = { name, ...make(), users: 0, lastUse: 0 };
+    entries.set(name, entry);
     withinBounds = false;
   }
-  entries.delete(name);
-  entries.set(name, entry);
+  entry.lastUse = ++uses;
   entry.users++;
   return entry;
 }
@@ -82,7 +84,11 @@ export function evictResidents(maxBytes: number): void {
     return bytes;
   };
   while (entries.size > MOST_ENTRIES || total() > maxBytes) {
-    const oldest = [...entries.values()].find((entry) => entry.users === 0 && !spared.has(entry));
+    let oldest: Resident | undefined;
+    for (const entry of entries.values()) {
+      const unused = entry.users === 0 && !spared.has(entry);
+      if (unused && entry.lastUse < (oldest?.lastUse ?? Infinity)) oldest = entry;
+    }
     if (!oldest) return;
     entries.delete(oldest.name);
     oldest.owner.close();
