@@ -2,6 +2,7 @@
 import { bytes, get, mulAdd, set } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
 import { addMatrixTimesVector, addTo, addTransposeTimesVector } from './matrix-vector';
+import { maxAbs } from './reductions';
 
 /** Uses four rows, left of column `first`, both as rows and as columns. */
 @inline
@@ -65,4 +66,13 @@ export function symmetricTimesVector<T>(
       addTransposeTimesVector<T>(out, <T>1, band, stride, end - first, first, x + bytes<T>(first));
     }
   }
+}
+
+/** The first row that a Cholesky factor cannot have, or -1: its diagonal is positive, with zeros beyond. */
+export function findImproperRow<T>(a: Ptr<T>, size: i32): i32 {
+  for (let i = 0; i < size; i++) {
+    const diagonal = a + bytes<T>(i * size + i);
+    if (!(load<T>(diagonal) > 0) || maxAbs<T>(diagonal + sizeof<T>(), size - 1 - i) > 0) return i;
+  }
+  return -1;
 }

@@ -32,10 +32,15 @@ export function checkNumbers(
     throw new ArgumentRangeError(name, `${length} values`, String(numbers.length), hint);
   }
   checkLimit(name, numbers.length, LIMITS.values, 'values');
-  const index = plain ? values.findIndex((value) => typeof value !== 'number') : -1;
-  if (index >= 0)
-    throw new ArgumentTypeError(`${name}[${index}]`, 'a number', describe(numbers[index]));
+  if (plain) checkItems(name, values);
   return numbers;
+}
+
+function checkItems(name: string, items: unknown[]): void {
+  for (let index = 0; index < items.length; index++) {
+    if (typeof items[index] !== 'number')
+      throw new ArgumentTypeError(`${name}[${index}]`, 'a number', describe(items[index]));
+  }
 }
 
 /** The error for `values[index]`, which is not finite, or too large for the working precision. */
@@ -53,6 +58,12 @@ export function checkFinite(name: string, values: Numbers): void {
   }
 }
 
+function firstWrongIndex(indices: Int32Array, numbers: Numbers, below: number): number {
+  for (let i = 0; i < indices.length; i++)
+    if (indices[i] !== numbers[i] || indices[i] < 0 || indices[i] >= below) return i;
+  return -1;
+}
+
 /** Checks for integers from 0 to `below` − 1, and returns a copy of them. */
 export function checkIndices(
   name: string,
@@ -62,11 +73,8 @@ export function checkIndices(
 ): Int32Array {
   const numbers = checkNumbers(name, values, length);
   const indices = new Int32Array(numbers);
-  for (let i = 0; i < indices.length; i++) {
-    if (indices[i] !== numbers[i] || indices[i] < 0 || indices[i] >= below) {
-      checkInteger(`${name}[${i}]`, numbers[i], { min: 0, max: below - 1 });
-    }
-  }
+  const wrong = firstWrongIndex(indices, numbers, below);
+  if (wrong >= 0) checkInteger(`${name}[${wrong}]`, numbers[wrong], { min: 0, max: below - 1 });
   return indices;
 }
 

@@ -17,7 +17,7 @@ export function oppositeFrequency(index: number, { width, height }: Size): numbe
 /** The real and then the imaginary part of each frequency, as picks for `bindFourierParts`. */
 export function bothParts(indices: Int32Array): Int32Array {
   const picks = new Int32Array(2 * indices.length);
-  for (let i = 0; i < picks.length; i++) picks[i] = 2 * indices[i >> 1] + (i & 1);
+  for (let i = 0; i < indices.length; i++) picks[2 * i + 1] = (picks[2 * i] = 2 * indices[i]) + 1;
   return picks;
 }
 

@@ -2,16 +2,9 @@ import { checkIndices } from '../core/check-arrays.js';
 import { checkInteger, checkOptions } from '../core/check.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import type { Numbers } from '../core/types.js';
-import { gather, scatterAdd } from '../wasm/kernels.js';
+import { gather, mostRepeats, scatterAdd } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
 import { defineOperator, type Operator } from './operator.js';
-
-/** How often the most frequent index occurs. */
-function mostRepeats(indices: Int32Array, length: number): number {
-  const counts = new Int32Array(length);
-  let most = 0;
-  for (let i = 0; i < indices.length; i++) most = Math.max(most, ++counts[indices[i]]);
-  return most;
-}
 
 /** (A·x)[i] = x[indices[i]], for an x of `length` values. Indices may repeat. */
 export function selectionOperator(indices: Numbers, options: { length: number }): Operator {
@@ -20,7 +13,10 @@ export function selectionOperator(indices: Numbers, options: { length: number })
   const own = checkIndices('indices', indices, cols);
   const rows = checkInteger('indices.length', own.length, { min: 1 });
   // Aᵀ·A is diagonal, and counts how often each value is taken.
-  const norm = Math.sqrt(mostRepeats(own, cols));
+  const repeats = withScope((scope) =>
+    mostRepeats(scope.copy('i32', own), scope.allocate('i32', cols)),
+  );
+  const norm = Math.sqrt(repeats);
   return defineOperator({ rows, cols, orthonormalRows: norm === 1, norm }, (scope) => {
     const table = scope.resident([own], (owner) => owner.copy('i32', own));
     return {

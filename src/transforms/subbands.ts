@@ -1,6 +1,8 @@
 // Where the coefficients of a wavelet transform lie, and how they descend from one another.
 import { checkOptions } from '../core/check.js';
 import type { Box } from '../core/types.js';
+import { fillParents } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
 import { checkShape, type Shape } from './shape.js';
 import { WAVELET_OPTIONS, waveletPyramid, type WaveletOptions } from './wavelet-plan.js';
 
@@ -42,21 +44,25 @@ export function waveletSubbands(shape: Shape, options: WaveletOptions = {}): Sub
 export function waveletParents(shape: Shape, options: WaveletOptions = {}): Int32Array {
   const { width, height } = checkShape(shape);
   const [approximation, ...details] = waveletSubbands(shape, options);
-  const parents = new Int32Array(width * height).fill(-1);
-  for (const band of details) {
-    const above =
-      details.find(
-        ({ level, orientation }) => level === band.level + 1 && orientation === band.orientation,
-      ) ?? approximation;
-    const shift = above.level - band.level;
-    const columns = new Int32Array(band.width).map(
-      (_, x) => above.x + Math.min(x >> shift, above.width - 1),
-    );
-    for (let y = 0; y < band.height; y++) {
-      const start = (band.y + y) * width + band.x;
-      const rowAbove = (above.y + Math.min(y >> shift, above.height - 1)) * width;
-      for (let x = 0; x < columns.length; x++) parents[start + x] = rowAbove + columns[x];
+  return withScope((scope) => {
+    const parents = scope.allocate('i32', width * height);
+    parents.subarray(0, approximation.height * width).fill(-1);
+    for (const band of details) {
+      const above =
+        details.find(
+          ({ level, orientation }) => level === band.level + 1 && orientation === band.orientation,
+        ) ?? approximation;
+      fillParents(
+        parents.subarray(band.y * width + band.x),
+        width,
+        band.width,
+        band.height,
+        above.y * width + above.x,
+        above.width,
+        above.height,
+        above.level - band.level,
+      );
     }
-  }
-  return parents;
+    return parents.read();
+  });
 }

@@ -10,9 +10,9 @@ import {
   type Numbers,
 } from '../../core/types.js';
 import type { Floats } from '../../wasm/array.js';
-import { combine, maxAbs } from '../../wasm/kernels.js';
+import { combine, findImproperRow, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { blockOf, diagonalOf, rowOf, transposeOf } from '../block.js';
+import { blockOf, diagonalOf, transposeOf } from '../block.js';
 import { inputMatrix, readMatrix, readResult, type OutOption } from '../boundary.js';
 import { factorCholesky, solveFactored } from '../cholesky.js';
 import { decomposeSymmetric } from '../eigen.js';
@@ -84,18 +84,15 @@ export function cholesky<Input extends Numbers>(
   });
 }
 
-function checkFactor(L: Matrix<Floats>): void {
-  for (let i = 0; i < L.rows; i++) {
-    const row = rowOf(L, i);
-    if (!(row.view()[i] > 0) || maxAbs(row.subarray(i + 1)) > 0) {
-      throw new ArgumentRangeError(
-        'L',
-        'a lower triangular matrix with a positive diagonal',
-        `another kind of row at ${i}`,
-        'Pass the result of cholesky(A).',
-      );
-    }
-  }
+function checkFactor({ rows, data }: Matrix<Floats>): void {
+  const row = findImproperRow(data, rows);
+  if (row < 0) return;
+  throw new ArgumentRangeError(
+    'L',
+    'a lower triangular matrix with a positive diagonal',
+    `another kind of row at ${row}`,
+    'Pass the result of cholesky(A).',
+  );
 }
 
 /**
