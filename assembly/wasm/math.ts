@@ -96,6 +96,26 @@ export function log<T>(x: v128): v128 {
   return mulAdd<T>(n, all<T>(Math.LN2), v128.mul<T>(s, series));
 }
 
+/** sin(π·t/2), for |t| ≤ 1. */
+@inline
+export function quarterSine<T>(t: v128): v128 {
+  const angle = v128.mul<T>(t, all<T>(Math.PI / 2));
+  const square = v128.mul<T>(angle, angle);
+  let series = all<T>(-1.0 / 39916800);
+  if (sizeof<T>() == 8) {
+    series = hornerStep<T>(all<T>(-1.0 / 121645100408832000), square, 1.0 / 355687428096000);
+    series = hornerStep<T>(series, square, -1.0 / 1307674368000);
+    series = hornerStep<T>(
+      hornerStep<T>(series, square, 1.0 / 6227020800),
+      square,
+      -1.0 / 39916800,
+    );
+  }
+  series = hornerStep<T>(hornerStep<T>(series, square, 1.0 / 362880), square, -1.0 / 5040);
+  series = hornerStep<T>(hornerStep<T>(series, square, 1.0 / 120), square, -1.0 / 6);
+  return v128.mul<T>(angle, hornerStep<T>(series, square, 1));
+}
+
 /** out[i] = ln x[i] */
 export function logarithm<T>(out: Ptr<T>, x: Ptr<T>, length: Length): void {
   const end = bytes<T>(length);

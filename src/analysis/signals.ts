@@ -9,27 +9,23 @@ import {
 import { checkLimit, LIMITS } from '../core/limits.js';
 import { checkSeed, Random } from '../core/random.js';
 import type { Matrix } from '../core/types.js';
-import { makeUnit } from '../linalg/vector.js';
+import { fillNormal, fillUniform, makeUnit } from '../linalg/vector.js';
 import { bindMatrix } from '../operators/dense.js';
 import type { Doubles } from '../solvers/columns.js';
 import {
   affine,
   combine,
-  drawUniform,
   exponential,
   maxAbs,
   multiply,
   uniformToLogStable,
-  uniformToNormal,
 } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 
 const STREAMS = { matrix: 1, signal: 2, noise: 3 };
 
 function uniforms(scope: Scope, length: number, random: Random): Doubles {
-  const out = scope.allocate('f64', length);
-  drawUniform(out, random.bits(), random.bits());
-  return out;
+  return fillUniform(scope.allocate('f64', length), random, 0);
 }
 
 /** Values that are `low` or `high` with equal chances. */
@@ -45,11 +41,8 @@ function tosses(scope: Scope, length: number, random: Random, low: number, high:
 
 /** Each gives so many values, times `scale`. */
 const DRAWS = {
-  gaussian(scope, length, random, scale) {
-    const values = uniforms(scope, length + (length % 2), random);
-    uniformToNormal(values, scale);
-    return values.subarray(0, length);
-  },
+  gaussian: (scope, length, random, scale) =>
+    fillNormal(scope.allocate('f64', length), random, scale),
   signs: (scope, length, random, scale) => tosses(scope, length, random, scale, -scale),
   masks: (scope, length, random, scale) => tosses(scope, length, random, scale, 0),
 } satisfies Record<

@@ -2,7 +2,7 @@
 // the values near 1 first: see `normalise`.
 import type { Random } from '../core/random.js';
 import type { Floats } from '../wasm/array.js';
-import { affine, combine, dot, maxAbs, sum } from '../wasm/kernels.js';
+import { affine, combine, dot, drawNormal, drawUniform, maxAbs, sum } from '../wasm/kernels.js';
 
 export function norm(x: Floats): number {
   return Math.sqrt(dot(x, x));
@@ -61,16 +61,15 @@ export function makeUnit(x: Floats): number {
   return unit * length;
 }
 
-export function fillNormal(x: Floats, random: Random): Floats {
-  const values = x.view();
-  for (let i = 0; i < values.length; i++) values[i] = random.normal();
+/** Normal values about 0. Like `fillUniform`, it takes two words of `random`, and is not for masks. */
+export function fillNormal<X extends Floats>(x: X, random: Random, deviation = 1): X {
+  drawNormal(x, deviation, random.bits(), random.bits());
   return x;
 }
 
-/** Values from −½ to ½, which are several times quicker to draw than normal ones. */
-export function fillUniform(x: Floats, random: Random): Floats {
-  const values = x.view();
-  for (let i = 0; i < values.length; i++) values[i] = random.uniform() - 0.5;
+/** Values between `low` and `low` + 1, which are a few times quicker to draw than normal ones. */
+export function fillUniform<X extends Floats>(x: X, random: Random, low = -0.5): X {
+  drawUniform(x, low, random.bits(), random.bits());
   return x;
 }
 
