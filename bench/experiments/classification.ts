@@ -1,4 +1,4 @@
-// Chapter 6 of Braun's dissertation (2016), and the other recipes, on MNIST's 10,000 test digits.
+// Chapter 6 of Braun's dissertation (2016), and the other methods, on MNIST's 10,000 test digits.
 // SPARSIGHT_ROWS=random-78,designed-8 runs only the named parts.
 import {
   classifyPictures,

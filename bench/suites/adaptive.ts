@@ -10,8 +10,8 @@ import { python } from '../python.js';
 export default function* adaptive(): Generator<Row> {
   const { training, test } = aerialPictures();
   const [atoms, patches] = [127, 3000];
-  const learn = (iterations?: number) =>
-    learnTreeDictionary(training, { method: 'laser', atoms, patches, iterations, seed: 1 });
+  const learn = (maxIterations?: number) =>
+    learnTreeDictionary(training, { method: 'laser', atoms, patches, maxIterations, seed: 1 });
   const { lambda, objective } = learn().training ?? { lambda: 0, objective: [] };
   const iterations = objective.length - 1;
   const ours = time(() => learn(), 2);

@@ -68,7 +68,7 @@ function* convolutional(): Iterable<Row> {
   const { images, labels } = loadDigits('train', 10_000);
   const camera = createCamera({ ...DIGIT, rate: 0.4 });
   const train = (epochs: number) =>
-    trainClassifier(camera, images, labels, { recipe: 'convolutional', epochs, validation: 0 });
+    trainClassifier(camera, images, labels, { method: 'convolutional', epochs, validation: 0 });
   const [setUp, whole] = [0, 1].map((epochs) => leastCpuTime(() => train(epochs), 2));
   yield {
     job: `First convolutional epoch, r = 0.4, after ${formatTime(setUp)} of set-up`,

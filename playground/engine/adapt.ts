@@ -21,7 +21,7 @@ let scene: Raster;
 
 /** Its masks are learned from a picture that is not among the page's scenes. */
 function learnTree(): SensingTree {
-  const options = { patchSize: PATCH, atoms: 127, patches: 2000, iterations: 5 };
+  const options = { patchSize: PATCH, atoms: 127, patches: 2000, maxIterations: 5 };
   return learnTreeDictionary([testScene(), testScene({ width: 128 })], options);
 }
 

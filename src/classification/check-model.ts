@@ -1,11 +1,11 @@
 // Checks on data that claims to be a trained model.
 import { createCamera, type Camera } from '../camera/camera.js';
 import { checkFinite, checkMatrix, checkNumbers } from '../core/check-arrays.js';
-import { checkChoice, checkInteger, checkNumber, checkObject } from '../core/check.js';
-import { ArgumentRangeError, ArgumentTypeError, describe } from '../core/errors.js';
+import { checkChoice, checkInteger, checkList, checkNumber, checkObject } from '../core/check.js';
+import { ArgumentTypeError, describe } from '../core/errors.js';
 import type { Matrix, Numbers } from '../core/types.js';
 import type { PicturePrior } from './convolutional/prior.js';
-import type { Shape } from './examples.js';
+import type { Shape } from './inputs/examples.js';
 import { classesOf, modelOf, type ClassifierModel } from './model.js';
 import { pooledShape, valuesIn, type Convolution } from './network/convolution.js';
 import type { History } from './network/fit.js';
@@ -20,20 +20,13 @@ export function checkKind<Model extends { kind: string }>(
   return model;
 }
 
-export function checkList<Item>(name: string, list: readonly Item[], length?: number): Item[] {
-  if (!Array.isArray(list)) throw new ArgumentTypeError(name, 'an array', describe(list));
-  if (length === undefined ? list.length === 0 : list.length !== length)
-    throw new ArgumentRangeError(name, `${length ?? 'one or more'} entries`, String(list.length));
-  return [...(list as Item[])];
-}
-
 export function checkClassNames(
   name: string,
   names: readonly string[] | undefined,
   classes: number,
 ): string[] | undefined {
   if (names === undefined) return undefined;
-  return checkList(name, names, classes).map((each, i) => {
+  return checkList(name, names, { length: classes }).map((each, i) => {
     if (typeof each !== 'string')
       throw new ArgumentTypeError(`${name}[${i}]`, 'a string', describe(each));
     return each;
@@ -69,7 +62,7 @@ export function checkNetwork(name: string, network: Network, inputs: number): Ne
   let size = inputs;
   return {
     activation: checkChoice(`${name}.activation`, activation, ['rectifier', 'logistic']),
-    layers: checkList(`${name}.layers`, layers).map((given, i) => {
+    layers: checkList(`${name}.layers`, layers, { least: 1 }).map((given, i) => {
       const layer = checkLayer(`${name}.layers[${i}]`, given, size);
       size = layer.bias.length;
       return layer;
@@ -80,7 +73,9 @@ export function checkNetwork(name: string, network: Network, inputs: number): Ne
 /** A copy of a network that starts with convolutions, for pictures of this shape. */
 function checkConvolutional(name: string, network: Network, picture: Shape): Network {
   let shape = picture;
-  const list = checkList(`${name}.convolutions`, network.convolutions as Convolution[]);
+  const list = checkList(`${name}.convolutions`, network.convolutions as Convolution[], {
+    least: 1,
+  });
   const convolutions = list.map((given, i): Convolution => {
     const label = `${name}.convolutions[${i}]`;
     const size = checkChoice(`${label}.size`, checkObject(label, given).size, [1, 3, 5, 7]);

@@ -7,12 +7,12 @@ import { centreReadings, findNonFinite } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
 import { checkModel } from './check-model.js';
 import { bindEstimate, readingFactsFor } from './convolutional/estimate.js';
-import { checkCameraSize } from './examples.js';
+import { checkCameraSize } from './inputs/examples.js';
+import { isBatch, readingRows, splitReadings, type ReadingBatch } from './inputs/readings.js';
+import { allocateRows, type Rows } from './inputs/rows.js';
 import { classesOf, type ClassifierModel } from './model.js';
 import { bindNetwork } from './network/network.js';
 import { BATCH, predict, type Classifications } from './network/predict.js';
-import { isBatch, readingRows, splitReadings, type ReadingBatch } from './readings.js';
-import { allocateRows, type Rows } from './rows.js';
 
 /** The answer for one picture. */
 export interface Classification {
@@ -30,7 +30,7 @@ export interface ClassifyOptions {
   gain?: number;
 }
 
-/** For a model of the recipe `'convolutional'`. Each defaults to the model's own. */
+/** For a model of the method `'convolutional'`. Each defaults to the model's own. */
 export interface ClassifierOptions {
   /** Any camera for pictures of the model's size. */
   camera?: Camera;
@@ -70,7 +70,7 @@ function modelFor(
       options.camera ? 'camera' : 'noise',
       'no value for a model that is tied to its camera',
       'one',
-      "Train it with the recipe 'convolutional'.",
+      "Train it with the method 'convolutional'.",
     );
   }
   opticsOf(camera);

@@ -22,10 +22,10 @@ export {
   trainDbmClassifierAsync,
   type DbmClassifierOptions,
   type DbmModel,
-} from './dbm-classifier.js';
+} from './dbm/classifier.js';
 export { designMasks, designMasksAsync, type Design, type DesignOptions } from './design/design.js';
-export type { CheckpointOptions } from './fingerprint.js';
-export type { Checkpoint } from './journal.js';
+export type { CheckpointOptions } from './training/checkpoints.js';
+export type { Checkpoint } from './training/journal.js';
 export type { ClassifierModel } from './model.js';
 export type { Classifications } from './network/predict.js';
 export { trainRbmPrior, type RbmPrior, type RbmPriorOptions } from './rbm-prior/prior.js';
@@ -35,7 +35,7 @@ export {
   type RbmReconstruction,
   type RbmReconstructOptions,
 } from './rbm-prior/reconstruct.js';
-export type { ReadingBatch } from './readings.js';
+export type { ReadingBatch } from './inputs/readings.js';
 export { classifyReconstructed } from './reconstruct-first.js';
 export {
   createSparseClassifier,
@@ -50,4 +50,4 @@ export type { PicturePrior } from './convolutional/prior.js';
 export type { Convolution } from './network/convolution.js';
 export type { History as TrainingHistory } from './network/fit.js';
 export type { Activation, Layer, Network } from './network/network.js';
-export type { NetworkOptions } from './settings.js';
+export type { NetworkOptions } from './training/settings.js';

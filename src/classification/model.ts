@@ -18,9 +18,9 @@ export interface ClassifierModel extends Network {
   unit: number;
   /** The root mean square of the readings that it was trained on. */
   readingSize: number;
-  /** The convolutional recipe's statistics of pictures. */
+  /** The convolutional method's statistics of pictures. */
   prior?: PicturePrior;
-  /** The standard deviation of the noise that the convolutional recipe expects on a reading. */
+  /** The standard deviation of the noise that the convolutional method expects on a reading. */
   noise?: number;
   /** A name for each label, if they were given. */
   classNames?: string[];

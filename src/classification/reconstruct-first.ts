@@ -7,10 +7,10 @@ import { adjointOf } from '../operators/adjoint.js';
 import { compose } from '../operators/compose.js';
 import { waveletOperator } from '../operators/transforms.js';
 import { emGamp } from '../solvers/index.js';
-import { checkDbm, classifyPictures, type DbmModel } from './dbm-classifier.js';
-import { checkCameraSize } from './examples.js';
+import { checkDbm, classifyPictures, type DbmModel } from './dbm/classifier.js';
+import { checkCameraSize } from './inputs/examples.js';
 import type { Classifications } from './network/predict.js';
-import { readingRows, type ReadingBatch } from './readings.js';
+import { readingRows, type ReadingBatch } from './inputs/readings.js';
 
 /**
  * Reconstructs each picture by EM-GAMP in a two-level db4 basis, and classifies it with a DBM that

@@ -19,7 +19,7 @@ import { checkClassNames } from './check-model.js';
 import { createClassifier, type Classifier } from './classifier.js';
 import {
   checkArchitecture,
-  convolutionalRecipe,
+  convolutionalSchedule,
   learnConvolutional,
 } from './convolutional/train.js';
 import {
@@ -28,15 +28,15 @@ import {
   planDbm,
   type DbmModel,
   type PictureNetwork,
-} from './dbm-classifier.js';
-import { describeShape, loadExamples, type Examples } from './examples.js';
-import { cameraSensor, findFeatures, readingModel, type Features } from './features.js';
-import { CHECKPOINT_OPTIONS, openJournal, type CheckpointOptions } from './fingerprint.js';
-import type { Journal } from './journal.js';
+} from './dbm/classifier.js';
+import { PROJECTIONS, projectNetwork, type Projection } from './dbm/projection.js';
+import { describeShape, loadExamples, type Examples } from './inputs/examples.js';
 import { classesOf, type ClassifierModel } from './model.js';
 import { fitNetwork, type Fitted } from './network/fit.js';
 import { randomNetwork, type Network } from './network/network.js';
-import { PROJECTIONS, projectNetwork, type Projection } from './projection.js';
+import { CHECKPOINT_OPTIONS, openJournal, type CheckpointOptions } from './training/checkpoints.js';
+import { cameraSensor, findFeatures, readingModel, type Features } from './training/features.js';
+import type { Journal } from './training/journal.js';
 import {
   checkHidden,
   DEFAULT_HIDDEN,
@@ -44,10 +44,10 @@ import {
   scheduleFor,
   type NetworkOptions,
   type Plan,
-  type Recipe,
-} from './settings.js';
+  type BaseSchedule,
+} from './training/settings.js';
 
-const RECIPES = ['network', 'convolutional', 'cs-dbm'] as const;
+const METHODS = ['network', 'convolutional', 'cs-dbm'] as const;
 
 /** The options of every way to train on readings. */
 export interface ReadingTrainingOptions extends NetworkOptions, RunOptions {
@@ -63,10 +63,10 @@ export interface TrainingOptions extends ReadingTrainingOptions, DeepOptions {
    * `'network'`, the default, learns from the readings alone. `'cs-dbm'` starts from a DBM.
    * `'convolutional'` learns from linear estimates of the pictures, and serves other cameras too.
    */
-  recipe?: (typeof RECIPES)[number];
+  method?: (typeof METHODS)[number];
   /** The filters in each convolutional layer. Default [16, 32] for 28x28, with more for larger pictures. */
   filters?: Numbers;
-  /** A DBM that is already trained. It implies the recipe `'cs-dbm'`. */
+  /** A DBM that is already trained. It implies the method `'cs-dbm'`. */
   dbm?: DbmModel;
   /** How a DBM's first layer is brought to the camera. Default `'corrected'`. */
   projection?: Projection;
@@ -81,7 +81,7 @@ export const READING_TRAINING_OPTIONS = [
 const OPTIONS = [
   ...READING_TRAINING_OPTIONS,
   ...DEEP_OPTIONS,
-  'recipe',
+  'method',
   'filters',
   'dbm',
   'projection',
@@ -92,9 +92,13 @@ const FINE_TUNING = { stage: 'fine-tuning on readings', epochs: 15, rate: 0.01, 
 /** The dissertation's projection starts with weights that must grow several times over. */
 const FROM_DBM = { corrected: FINE_TUNING, dissertation: { ...FINE_TUNING, rate: 0.04 } };
 
-export function planFor(examples: Examples, options: ReadingTrainingOptions, recipe: Recipe): Plan {
+export function planFor(
+  examples: Examples,
+  options: ReadingTrainingOptions,
+  base: BaseSchedule,
+): Plan {
   return {
-    schedule: scheduleFor(examples, options, recipe),
+    schedule: scheduleFor(examples, options, base),
     noise: checkNumber('noise', options.noise ?? 0, { min: 0, max: 1e9 * examples.unit }),
     classNames: checkClassNames('classNames', options.classNames, examples.classes),
   };
@@ -121,7 +125,7 @@ export function learnReadings(
   });
 }
 
-/** Refuses options that the recipe would ignore. */
+/** Refuses options that the method would ignore. */
 function refuse(
   options: TrainingOptions,
   names: readonly (keyof TrainingOptions)[],
@@ -148,15 +152,15 @@ function trainingSteps(
 ): Steps<ClassifierModel> {
   const {
     dbm,
-    recipe = dbm === undefined ? 'network' : 'cs-dbm',
+    method = dbm === undefined ? 'network' : 'cs-dbm',
     projection = 'corrected',
   } = options;
   opticsOf(camera);
   checkChoice('projection', projection, PROJECTIONS);
-  if (checkChoice('recipe', recipe, RECIPES) !== 'cs-dbm')
-    refuse(options, ['dbm', 'projection', ...DEEP_OPTIONS], "unless the recipe is 'cs-dbm'");
-  if (recipe !== 'convolutional')
-    refuse(options, ['filters'], "unless the recipe is 'convolutional'");
+  if (checkChoice('method', method, METHODS) !== 'cs-dbm')
+    refuse(options, ['dbm', 'projection', ...DEEP_OPTIONS], "unless the method is 'cs-dbm'");
+  if (method !== 'convolutional')
+    refuse(options, ['filters'], "unless the method is 'convolutional'");
   if (dbm !== undefined)
     refuse(options, ['hidden', ...DEEP_OPTIONS], 'with a DBM that is already trained');
   const seed = checkSeed(options.seed);
@@ -166,22 +170,22 @@ function trainingSteps(
     const examples = loadExamples(scope, images, labels, { ...options, seed }, { width, height });
     const readings = examples.channels * camera.readingCount;
     checkLimit('the readings of a picture', readings, LIMITS.classifierReadings, 'values');
-    if (recipe === 'convolutional') {
+    if (method === 'convolutional') {
       const architecture = checkArchitecture(examples, options);
-      const plan = planFor(examples, options, convolutionalRecipe(examples));
+      const plan = planFor(examples, options, convolutionalSchedule(examples));
       const journal = openJournal(examples, seed, { spec, plan, architecture }, options);
       return yield* learnConvolutional(journal, camera, examples, plan, architecture);
     }
     const plan = planFor(
       examples,
       options,
-      recipe === 'network' ? FROM_SCRATCH : FROM_DBM[projection],
+      method === 'network' ? FROM_SCRATCH : FROM_DBM[projection],
     );
     const hidden = checkHidden(options.hidden ?? DEFAULT_HIDDEN, readings, examples.classes);
     const given = dbm && checkFits(checkDbm(dbm), examples);
     // `epochs: 0` shows a projection before fine-tuning, which needs a DBM that has learned.
     const dbmPlan =
-      recipe === 'cs-dbm' && !given
+      method === 'cs-dbm' && !given
         ? planDbm(examples, { ...options, epochs: options.epochs || undefined })
         : undefined;
     const journal = openJournal(

@@ -98,6 +98,7 @@ export function checkOptions<Options extends object>(
 
 export interface ListRule {
   least?: number;
+  length?: number;
   /** A list with an item for each frame, as this one must have. */
   like?: readonly unknown[];
   /** In words, for a list whose items are arrays or objects: a flat array of numbers is then refused. */
@@ -108,12 +109,13 @@ export interface ListRule {
 export function checkList<Item>(
   name: string,
   list: readonly Item[],
-  { least = 0, like, expected }: ListRule = {},
+  { least = 0, like, length = like?.length, expected }: ListRule = {},
 ): Item[] {
   const given: unknown = list;
   if (!Array.isArray(given) || (expected && typeof given[0] === 'number'))
     throw new ArgumentTypeError(name, expected ?? 'an array', describe(list));
-  if (like ? list.length === like.length : list.length >= least) return [...list];
-  const length = like ? `one for each of the ${like.length} frames` : `at least ${least} item`;
-  throw new ArgumentRangeError(name, length, String(list.length));
+  if (length === undefined ? list.length >= least : list.length === length) return [...list];
+  const exact = like ? `one for each of the ${like.length} frames` : `a list of ${String(length)}`;
+  const wanted = length === undefined ? `at least ${least} item` : exact;
+  throw new ArgumentRangeError(name, wanted, String(list.length));
 }

@@ -31,7 +31,7 @@ test.each([
   { method: 'laser', norm: 'linf', degree: 3 },
   { method: 'laser', weights: Array.from({ length: 15 }, (_, node) => node / 7) },
 ])('%o lowers the true objective at every iteration', (options) => {
-  const dictionary = learnTreeDictionary(TRAINING, { ...SMALL, ...options, iterations: 8 });
+  const dictionary = learnTreeDictionary(TRAINING, { ...SMALL, ...options, maxIterations: 8 });
   const { atoms, parents, training } = dictionary;
   const { lambda, objective } = training;
   expectOrthonormal(dictionary);
@@ -59,7 +59,7 @@ test.each([
   ],
 ])('a tree starts with the detail that PCA holds, in %s', (_, images, share) => {
   const patchSize = { width: 13, height: 10 };
-  const options = { patchSize, patches: 200, atoms: 15, iterations: 0, seed: 2 };
+  const options = { patchSize, patches: 200, atoms: 15, maxIterations: 0, seed: 2 };
   const patches = samplePatches(images, patchSize, 200, 2);
   const [exact, quick] = ['pca', 'laser'].map((method) => {
     const dictionary = learnTreeDictionary(images, { ...options, method });
@@ -155,7 +155,7 @@ test('learning can be stopped, aborted and awaited', async () => {
     ...SMALL,
     onProgress: ({ iteration }) => iteration === 3 && 'stop',
   });
-  expect(stopped).toEqual(await learnTreeDictionaryAsync(TRAINING, { ...SMALL, iterations: 2 }));
+  expect(stopped).toEqual(await learnTreeDictionaryAsync(TRAINING, { ...SMALL, maxIterations: 2 }));
   await expect(
     learnTreeDictionaryAsync(TRAINING, { ...SMALL, signal: AbortSignal.abort('no') }),
   ).rejects.toBe('no');

@@ -11,7 +11,7 @@ import { snr } from '../../src/imaging/index.js';
 import { expectClose, innerProduct, mean, std } from '../support/arrays.js';
 import { halfTextured, readingOf, scaled, TRAINING } from './support.js';
 
-const dictionary = learnTreeDictionary(TRAINING, { patchSize: 8, patches: 1000, iterations: 5 });
+const dictionary = learnTreeDictionary(TRAINING, { patchSize: 8, patches: 1000, maxIterations: 5 });
 const HAAR = { kind: 'wavelet-tree', width: 8, height: 8 };
 const scene = halfTextured(61, 43, 9);
 const size = { width: 61, height: 43 };

@@ -12,7 +12,7 @@ import { blobs, errorOn, SMALL } from './support.js';
 const camera = createCamera({ width: 12, height: 10, count: 12 });
 const { images, labels } = blobs(90, 1);
 const base = { ...SMALL, epochs: 4, noise: 0.1 };
-const deep = { recipe: 'cs-dbm', hidden: [12, 8], pretrainingEpochs: 2, jointEpochs: 2, epochs: 2 };
+const deep = { method: 'cs-dbm', hidden: [12, 8], pretrainingEpochs: 2, jointEpochs: 2, epochs: 2 };
 const design = (options) =>
   designMasksAsync(images, labels, { ...base, count: 3, ...options }).then(
     ({ classifier }) => classifier,
@@ -114,9 +114,9 @@ test('a damaged checkpoint is refused by name', async () => {
   }
 });
 
-test('the convolutional recipe pauses for each camera that it sets up', () => {
+test('the convolutional method pauses for each camera that it sets up', () => {
   let pauses = 0;
   const onProgress = ({ fraction }) => void (pauses += Number(fraction === 0));
-  trainClassifier(camera, images, labels, { recipe: 'convolutional', epochs: 0, onProgress });
+  trainClassifier(camera, images, labels, { method: 'convolutional', epochs: 0, onProgress });
   expect(pauses).toBe(1 + 13);
 });

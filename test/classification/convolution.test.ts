@@ -8,7 +8,7 @@ import {
   bindNetwork,
   forward,
 } from '../../src/classification/network/network.js';
-import { allocateRows, copyRows } from '../../src/classification/rows.js';
+import { allocateRows, copyRows } from '../../src/classification/inputs/rows.js';
 import { Random } from '../../src/core/random.js';
 import { createCamera } from '../../src/index.js';
 import { withScope } from '../../src/wasm/scope.js';

@@ -12,7 +12,7 @@ import { blobs, errorOn, SMALL } from './support.js';
 
 const SIZE = { width: 12, height: 10 };
 const QUICK = {
-  recipe: 'convolutional',
+  method: 'convolutional',
   filters: [4, 6],
   hidden: [12],
   epochs: 12,
@@ -46,7 +46,7 @@ test('colour, odd sizes, any scale and a few examples with the defaults', () => 
   for (const { data } of [...few.images, ...others.images])
     data.forEach((value, i) => (data[i] = 60_000 + 500 * value));
   const own = createCamera({ width: 9, height: 7, count: 12, readout: 'binary' });
-  const classifier = trainClassifier(own, few.images, few.labels, { recipe: 'convolutional' });
+  const classifier = trainClassifier(own, few.images, few.labels, { method: 'convolutional' });
   expect(errorOn(classifier, others)).toBe(0);
 });
 
@@ -88,7 +88,7 @@ test('bad arguments and damaged models are refused by name', () => {
     trainClassifier(camera, images, labels, { ...QUICK, ...options });
   expect(train({ filters: [] })).toThrow(/filters.length/);
   expect(train({ filters: [4, 0.5] })).toThrow(/filters\[1\]/);
-  expect(train({ recipe: 'network' })).toThrow(/filters.*convolutional/);
+  expect(train({ method: 'network' })).toThrow(/filters.*convolutional/);
   expect(train({ projection: 'corrected' })).toThrow(/projection/);
   const size = { width: 257, height: 256 };
   const large = blobs(3, 1, size);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { learningMasks } from '../../src/classification/design/learned.js';
 import { bindLearner } from '../../src/classification/network/learner.js';
 import { arraysOf, randomNetwork } from '../../src/classification/network/network.js';
-import { copyRows } from '../../src/classification/rows.js';
+import { copyRows } from '../../src/classification/inputs/rows.js';
 import { Random } from '../../src/core/random.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { expectClose, innerProduct, normals } from '../support/arrays.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { allocateRows, copyRows } from '../../src/classification/rows.js';
+import { allocateRows, copyRows } from '../../src/classification/inputs/rows.js';
 import { sparseProduct } from '../../src/linalg/sparse-product.js';
 import { addColumnNoise, distortPlane, drawBernoulli, stepAdam } from '../../src/wasm/kernels.js';
 import { withScope } from '../../src/wasm/scope.js';

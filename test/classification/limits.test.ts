@@ -18,8 +18,8 @@ test.each([
   { hidden: Array(LIMITS.layers + 1).fill(2) },
   { hidden: [LIMITS.units + 1] },
   { hidden: [LIMITS.units, LIMITS.units] },
-  { recipe: 'convolutional', filters: Array(LIMITS.layers + 1).fill(2) },
-  { recipe: 'convolutional', filters: [LIMITS.filters + 1] },
+  { method: 'convolutional', filters: Array(LIMITS.layers + 1).fill(2) },
+  { method: 'convolutional', filters: [LIMITS.filters + 1] },
 ])('a network past a limit is refused: %j', (options) => {
   expect(() => trainClassifier(camera, images, labels, options)).toThrow(LimitError);
 });

@@ -135,7 +135,7 @@ describe('training', () => {
   });
 
   test.each([
-    [[], [], {}, /images: expected one or more/],
+    [[], [], {}, /images: expected at least 1 item/],
     [images, labels.slice(1), {}, /labels: expected 240 values/],
     [images, labels.with(4, 0.5), {}, /labels\[4\]/],
     [images, labels.map(() => 1), {}, /at least two classes/],
@@ -153,8 +153,8 @@ describe('training', () => {
     ],
     [images, labels, { epoch: 3 }, /"epoch"/],
     [images, labels, { hidden: [60_000, 60_000] }, /hidden: expected at most/],
-    [images, labels, { projection: 'corrected' }, /unless the recipe is 'cs-dbm'/],
-    [images, labels, { classNames: ['a'] }, /classNames: expected 3 entries/],
+    [images, labels, { projection: 'corrected' }, /unless the method is 'cs-dbm'/],
+    [images, labels, { classNames: ['a'] }, /classNames: expected a list of 3/],
     [images, labels, { noise: -1 }, /noise/],
   ])('refuses bad input %#', (pictures, classes, options, message) => {
     expect(() => trainClassifier(camera, pictures, classes, options)).toThrow(message);

@@ -93,7 +93,7 @@ test('a convolutional model follows the camera of a capture, or of --camera', ()
     }),
   });
   space.report(
-    `train x.npy --labels y.csv --count 30 --recipe convolutional --filters 4 ${QUICK} -o m.npz`,
+    `train x.npy --labels y.csv --count 30 --method convolutional --filters 4 ${QUICK} -o m.npz`,
   );
   expect(space.run('classify m.npz other.npz')).toMatchObject({
     stdout: expect.stringMatching(/^other.npz: 2 /),
@@ -185,7 +185,7 @@ test('designs masks, and adapts a saved DBM', () => {
   expect(
     space.report(`${train} --design learned --signs --count 3 --readout paired ${QUICK} -o d.npz`),
   ).toMatchObject({ readingCount: 6, validationError: 0 });
-  space.report(`${train} --recipe dbm --hidden 12,8 -o dbm.npz`);
+  space.report(`${train} --method dbm --hidden 12,8 -o dbm.npz`);
   expect(space.report(`${train} --dbm dbm.npz --count 12 -o cs.npz`).validationError).toBe(0);
 });
 

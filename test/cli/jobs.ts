@@ -47,7 +47,9 @@ export const INPUTS = {
   'boxes.csv': encodeMot(boxes.map((box, frame) => ({ frame, id: 1, box }))),
   'labels.csv': labels.join('\n'),
   'template.npz': encodeModel(roughTemplate(boxes[0])),
-  'tree.npz': encodeModel(learnTreeDictionary([scene], { patchSize: 4, atoms: 3, iterations: 1 })),
+  'tree.npz': encodeModel(
+    learnTreeDictionary([scene], { patchSize: 4, atoms: 3, maxIterations: 1 }),
+  ),
   'model.npz': encodeModel(
     trainClassifier(camera, frames, labels, { hidden: [4], epochs: 1, validation: 0 }).model,
   ),
@@ -74,7 +76,7 @@ export const JOBS = [
   ['train frames.npy --labels labels.csv --count 9 --hidden 4 --epochs 2 -o out.npz', ['out.npz']],
   ['classify model.npz a.npz -o out.csv', ['out.csv']],
   [
-    'dictionary photos --patch-size 4 --atoms 3 --iterations 1 --picture out.png -o out.npz',
+    'dictionary photos --patch-size 4 --atoms 3 --max-iterations 1 --picture out.png -o out.npz',
     ['out.npz', 'out.png'],
   ],
   ['adapt scene.png --dictionary tree.npz --count 40 -o out.png', ['out.png', 'out-rates.png']],

@@ -29,7 +29,7 @@ export default function* (): Iterable<Row> {
   const test = loadDigits('t10k');
   const own = createCamera({ ...DIGIT, rate: RATE, seed: 1 });
   const { result, ms } = withCpuTime(() =>
-    trainClassifier(own, images, labels, { recipe: 'convolutional' }),
+    trainClassifier(own, images, labels, { method: 'convolutional' }),
   );
   const saved = encodeModel(result.model);
   yield { job: `Convolutional network: training for r = ${RATE}`, measured: formatTime(ms) };

@@ -26,7 +26,7 @@ const PATCH = { width: 19, height: 13 };
 const [PIXELS, ATOMS, RATE] = [19 * 13, 61, 0.09];
 
 const dictionaryOf = (patchSize = PATCH, atoms = ATOMS): TreeDictionary =>
-  learnTreeDictionary([sceneOf(211, 149)], { patchSize, atoms, patches: 503, iterations: 3 });
+  learnTreeDictionary([sceneOf(211, 149)], { patchSize, atoms, patches: 503, maxIterations: 3 });
 
 const SCENES: [string, [number, number]][] = [
   ['23x17', [23, 17]],

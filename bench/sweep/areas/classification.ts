@@ -112,7 +112,7 @@ function convolutionFlops({ width, height, channels }: PictureSet): number {
 
 const CONVOLUTIONAL: TrainingOptions = {
   ...LESSONS,
-  recipe: 'convolutional',
+  method: 'convolutional',
   filters: FILTERS,
   hidden: [101],
   epochs: 1,

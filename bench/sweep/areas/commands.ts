@@ -311,9 +311,9 @@ export default {
     (patches) => {
       write('photos/0.png', io.encodePng(api.testScene({ width: 151, height: 113 })));
       return [
-        `dictionary photos --patch-size 7 --atoms 15 --iterations 3 --patches ${patches} -o tree.npz`,
+        `dictionary photos --patch-size 7 --atoms 15 --max-iterations 3 --patches ${patches} -o tree.npz`,
         () => {
-          const options = { patchSize: 7, atoms: 15, iterations: 3, patches };
+          const options = { patchSize: 7, atoms: 15, maxIterations: 3, patches };
           const images = [io.decodePng(read('photos/0.png'))];
           write('api.npz', io.encodeModel(api.learnTreeDictionary(images, options)));
         },

@@ -73,7 +73,7 @@ export function* alternate(
   signals: Block,
   atoms: number,
   shrink: TreeShrink,
-  settings: { lambda?: number; iterations: number },
+  settings: { lambda?: number; maxIterations: number },
 ): Steps<Alternation> {
   const { cols } = signals;
   const zeros = (rows: number): Matrix<Pixels> => ({
@@ -110,7 +110,7 @@ export function* alternate(
 
   const total = dot(Z.data, Z.data);
   const energies = [code()];
-  for (let step = 0, stop = energies[0] === 0; step < settings.iterations && !stop; step++) {
+  for (let step = 0, stop = energies[0] === 0; step < settings.maxIterations && !stop; step++) {
     last.data.set(D.data);
     combine(pull.data, 1, pull.data, (INERTIA * energies[0]) / (atoms * Z.rows), D.data);
     exact.data.set(pull.data);
@@ -125,7 +125,7 @@ export function* alternate(
     energies.push(energy);
     stop = yield {
       stage: 'alternation',
-      fraction: (step + 1) / settings.iterations,
+      fraction: (step + 1) / settings.maxIterations,
       residual: Math.sqrt(Math.max(0, total - energy)),
     };
   }

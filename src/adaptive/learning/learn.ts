@@ -46,7 +46,7 @@ export interface DictionaryOptions extends TreeNormOptions {
   /** The weight of the tree norm, in the units of the pixels. Chosen from the patches if left out. */
   lambda?: number;
   /** The most iterations. Default 30. */
-  iterations?: number;
+  maxIterations?: number;
   /** Chooses the patches. */
   seed?: number;
 }
@@ -61,7 +61,7 @@ const OPTIONS = [
   'lambda',
   'norm',
   'weights',
-  'iterations',
+  'maxIterations',
   'seed',
 ] as const;
 
@@ -101,7 +101,7 @@ function learningSteps(
 ): Steps<TreeDictionary> {
   const size = checkPatchSize(options.patchSize);
   const degree = checkInteger('degree', options.degree ?? 2, { min: 1 });
-  const iterations = checkInteger('iterations', options.iterations ?? 30, { min: 0 });
+  const maxIterations = checkInteger('maxIterations', options.maxIterations ?? 30, { min: 0 });
   const lambda =
     options.lambda === undefined ? undefined : checkNumber('lambda', options.lambda, { min: 0 });
   const wanted = checkInteger(
@@ -139,7 +139,7 @@ function learningSteps(
       const residuals = blockOf(signals, 0, trunk, Z.rows, span - trunk);
       const steps = alternate(scope, residuals, branches, shrink, {
         lambda: lambda && lambda / unit,
-        iterations: stop ? 0 : iterations,
+        maxIterations: stop ? 0 : maxIterations,
       });
       const tree = yield* asPart(
         mapSteps(steps, (step) => ({ ...step, residual: unit * step.residual })),

@@ -1,8 +1,9 @@
 import { checkFinite } from '../../core/check-arrays.js';
-import { ArgumentRangeError, ArgumentTypeError, describe } from '../../core/errors.js';
+import { checkList } from '../../core/check.js';
+import { ArgumentRangeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
-import { typeName, type Matrix, type Numbers, type Raster, type Size } from '../../core/types.js';
+import type { Matrix, Numbers, Raster, Size } from '../../core/types.js';
 import { checkGrey } from '../dictionary.js';
 
 /** `wanted` different integers below `total`, in order, by Floyd's method; or all of them. */
@@ -33,10 +34,8 @@ export function samplePatches(
   wanted: number,
   seed: number,
 ): Matrix<Float32Array> {
-  if (typeName(images) !== 'Array')
-    throw new ArgumentTypeError('images', 'an array of pictures', describe(images));
-  if (images.length === 0) throw new ArgumentRangeError('images', 'at least one picture', 'none');
-  const counts = Array.from(images, (image, index) => {
+  const rule = { least: 1, expected: 'an array of pictures' };
+  const counts = checkList('images', images, rule).map((image, index) => {
     const name = `images[${index}]`;
     checkFinite(`${name}.data`, checkGrey(name, image).data);
     if (image.width < width || image.height < height) {

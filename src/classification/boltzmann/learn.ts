@@ -2,11 +2,11 @@
 // the data, less how often they are in the machine's own Gibbs chains.
 import type { Steps } from '../../core/iteration.js';
 import type { Random } from '../../core/random.js';
+import { sparseProduct } from '../../linalg/sparse-product.js';
 import { affine, combine, dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope } from '../../wasm/scope.js';
-import type { Journal } from '../journal.js';
-import { allocateRows, batchesOf, someRows, sumRows, type Rows } from '../rows.js';
-import { sparseProduct } from '../../linalg/sparse-product.js';
+import { allocateRows, batchesOf, someRows, sumRows, type Rows } from '../inputs/rows.js';
+import type { Journal } from '../training/journal.js';
 import {
   allocateLayers,
   bindMachine,

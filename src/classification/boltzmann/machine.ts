@@ -3,11 +3,11 @@
 import type { Random } from '../../core/random.js';
 import type { Matrix } from '../../core/types.js';
 import { readResult } from '../../linalg/boundary.js';
+import { sparseProduct } from '../../linalg/sparse-product.js';
 import type { Pixels } from '../../wasm/array.js';
 import { addColumnNoise, affine, drawBernoulli, logisticUnits } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { addBias, allocateRows, copyRows, type Rows } from '../rows.js';
-import { sparseProduct } from '../../linalg/sparse-product.js';
+import { addBias, allocateRows, copyRows, type Rows } from '../inputs/rows.js';
 
 /** `'binary'` units suit values from 0 to 1, and `'gaussian'` ones any others. */
 export type VisibleUnits = 'binary' | 'gaussian';

@@ -4,9 +4,9 @@ import { asPart, type Steps } from '../../core/iteration.js';
 import type { Random } from '../../core/random.js';
 import { dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import type { Journal } from '../journal.js';
+import { allocateRows, sumRows } from '../inputs/rows.js';
 import { randomLayer } from '../network/network.js';
-import { allocateRows, sumRows } from '../rows.js';
+import type { Journal } from '../training/journal.js';
 import { learnCouplings, type Lessons, type VisibleData } from './learn.js';
 import {
   bindMachine,

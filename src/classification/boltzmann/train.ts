@@ -6,8 +6,8 @@ import { RUN_OPTIONS, runSteps, type RunOptions, type Steps } from '../../core/i
 import { checkSeed } from '../../core/random.js';
 import type { Matrix, Numbers } from '../../core/types.js';
 import { stepsWithScope } from '../../wasm/scope.js';
-import { Journal } from '../journal.js';
-import { checkBatchSize, checkEpochs, checkHidden, epochsFor } from '../settings.js';
+import { Journal } from '../training/journal.js';
+import { checkBatchSize, checkEpochs, checkHidden, epochsFor } from '../training/settings.js';
 import type { VisibleData } from './learn.js';
 import type { BoltzmannMachine, Couplings, VisibleUnits } from './machine.js';
 import { ACTIVITY, learnDeep, learnRestricted, type DeepLessons } from './stages.js';

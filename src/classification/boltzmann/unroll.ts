@@ -1,8 +1,8 @@
 import { productOf } from '../../linalg/product.js';
 import { dot } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
+import { centre, type Rows } from '../inputs/rows.js';
 import type { Layer } from '../network/network.js';
-import { centre, type Rows } from '../rows.js';
 import { allocateLayers, bindMachine, inferMeans, type BoltzmannMachine } from './machine.js';
 import { bindCoding, takingPlain } from './visible.js';
 

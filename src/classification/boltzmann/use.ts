@@ -1,6 +1,12 @@
 // Inference and sampling with a trained machine.
 import { checkMatrix } from '../../core/check-arrays.js';
-import { checkBoolean, checkChoice, checkInteger, checkOptions } from '../../core/check.js';
+import {
+  checkBoolean,
+  checkChoice,
+  checkInteger,
+  checkList,
+  checkOptions,
+} from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { RUN_OPTIONS, runSteps, type RunOptions, type Steps } from '../../core/iteration.js';
 import { checkSeed, Random } from '../../core/random.js';
@@ -8,8 +14,8 @@ import type { Matrix, Numbers } from '../../core/types.js';
 import { readMatrix } from '../../linalg/boundary.js';
 import { findNonFinite } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import { checkKind, checkList, checkValues, checkWeights } from '../check-model.js';
-import { addBias, allocateRows, readRows, scaleColumns, type Rows } from '../rows.js';
+import { checkKind, checkValues, checkWeights } from '../check-model.js';
+import { addBias, allocateRows, readRows, scaleColumns, type Rows } from '../inputs/rows.js';
 import {
   allocateLayers,
   bindMachine,
@@ -43,15 +49,15 @@ export function checkMachine(name: string, machine: BoltzmannMachine): Boltzmann
     'binary',
     'gaussian',
   ]);
-  const given = checkList(`${name}.weights`, machine.weights);
+  const given = checkList(`${name}.weights`, machine.weights, { least: 1 });
   const sizes = [checkMatrix(`${name}.weights[0]`, given[0]).rows];
   const weights = given.map((W, i) => {
     const copy = checkWeights(`${name}.weights[${i}]`, W, sizes[i]);
     sizes.push(copy.cols);
     return copy;
   });
-  const biases = checkList(`${name}.biases`, machine.biases, sizes.length).map((bias, i) =>
-    checkValues(`${name}.biases[${i}]`, bias, sizes[i]),
+  const biases = checkList(`${name}.biases`, machine.biases, { length: sizes.length }).map(
+    (bias, i) => checkValues(`${name}.biases[${i}]`, bias, sizes[i]),
   );
   const [mean, spread] = (['mean', 'spread'] as const).map((key) =>
     checkValues(`${name}.${key}`, machine[key], sizes[0]),

@@ -4,7 +4,6 @@ import { meanOf } from '../../core/statistics.js';
 import { productOf } from '../../linalg/product.js';
 import { clamp, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import type { Layer } from '../network/network.js';
 import {
   addBias,
   asRow,
@@ -15,7 +14,8 @@ import {
   scaleColumns,
   scaleRows,
   type Rows,
-} from '../rows.js';
+} from '../inputs/rows.js';
+import type { Layer } from '../network/network.js';
 import type { VisibleData } from './learn.js';
 import type { BoltzmannMachine, VisibleUnits } from './machine.js';
 

@@ -8,9 +8,9 @@ import { matrixProduct, productOf } from '../../linalg/product.js';
 import { decomposeSingular } from '../../linalg/svd.js';
 import { fillNormal, norm, rescale, rms } from '../../linalg/vector.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { measureRows, type Features } from '../features.js';
+import { allocateRows, asRow, copyRows, readRows, scaleRows, type Rows } from '../inputs/rows.js';
 import type { ReadingFacts } from '../model.js';
-import { allocateRows, asRow, copyRows, readRows, scaleRows, type Rows } from '../rows.js';
+import { measureRows, type Features } from '../training/features.js';
 import type { PicturePrior } from './prior.js';
 
 /** All that depends on the camera: z = features·rotation. */

@@ -5,8 +5,8 @@ import type { Matrix } from '../../core/types.js';
 import { leadingSingular } from '../../linalg/truncated-svd.js';
 import { rms } from '../../linalg/vector.js';
 import { withScope } from '../../wasm/scope.js';
-import { bindAugment } from '../augment.js';
-import type { Examples } from '../examples.js';
+import { bindAugment } from '../inputs/augment.js';
+import type { Examples } from '../inputs/examples.js';
 import {
   allocateRows,
   centre,
@@ -15,7 +15,7 @@ import {
   scaleRows,
   someRows,
   type Rows,
-} from '../rows.js';
+} from '../inputs/rows.js';
 
 /** The statistics of the training pictures, after they were divided by the model's `unit`. */
 export interface PicturePrior {

@@ -6,21 +6,27 @@ import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { Random } from '../../core/random.js';
 import type { Numbers } from '../../core/types.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import type { Examples, Shape } from '../examples.js';
-import { cameraSensor } from '../features.js';
-import type { Journal } from '../journal.js';
+import type { Examples, Shape } from '../inputs/examples.js';
+import { allocateRows, someRows } from '../inputs/rows.js';
 import { modelOf, type ClassifierModel } from '../model.js';
 import { pooledShape, valuesIn } from '../network/convolution.js';
 import { fitNetwork, type Fitted } from '../network/fit.js';
 import type { Sensor } from '../network/learner.js';
 import { randomLayer, randomNetwork, type Network } from '../network/network.js';
-import { allocateRows, someRows } from '../rows.js';
-import { checkHidden, checkLayers, epochsFor, type Plan, type Recipe } from '../settings.js';
+import { cameraSensor } from '../training/features.js';
+import type { Journal } from '../training/journal.js';
+import {
+  checkHidden,
+  checkLayers,
+  epochsFor,
+  type Plan,
+  type BaseSchedule,
+} from '../training/settings.js';
 import { bindBasis, bindEstimator, drawEstimates, readingFactsFor } from './estimate.js';
 import { learnPrior, type PicturePrior } from './prior.js';
 
 /** Its epochs are few, so for a small set they grow here as well as in `scheduleFor`. */
-export function convolutionalRecipe({ training }: Examples): Recipe {
+export function convolutionalSchedule({ training }: Examples): BaseSchedule {
   return { stage: 'training', epochs: epochsFor(training.length, 6), rate: 0.006, decay: 0.05 };
 }
 
@@ -58,7 +64,7 @@ export function checkArchitecture(
   examples: Examples,
   options: { filters?: Numbers; hidden?: Numbers },
 ): Architecture {
-  checkLimit('a picture', valuesIn(examples), LIMITS.convolvedValues, 'values for this recipe');
+  checkLimit('a picture', valuesIn(examples), LIMITS.convolvedValues, 'values for this method');
   const depth = Math.ceil(Math.log2(Math.max(examples.width, examples.height) / LAST_SIDE));
   const { filters: given = FILTERS.slice(0, Math.max(1, depth)), hidden = HIDDEN } = options;
   const filters = checkLayers('filters', given, LIMITS.filters, 'filters');

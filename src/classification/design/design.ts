@@ -1,18 +1,16 @@
 // Designs a camera's masks for telling classes apart.
+import type { Camera } from '../../camera/camera.js';
 import { checkBoolean, checkChoice, checkInteger, checkOptions } from '../../core/check.js';
 import { asPart, runSteps, runStepsAsync, type Steps } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { checkSeed } from '../../core/random.js';
-import type { Camera } from '../../camera/camera.js';
 import type { Numbers, Raster } from '../../core/types.js';
 import { stepsWithScope } from '../../wasm/scope.js';
 import { createClassifier, type Classifier } from '../classifier.js';
-import { loadExamples } from '../examples.js';
-import { CHECKPOINT_OPTIONS, openJournal, type CheckpointOptions } from '../fingerprint.js';
+import { loadExamples } from '../inputs/examples.js';
+import { copyRows } from '../inputs/rows.js';
 import type { ClassifierModel } from '../model.js';
 import { randomNetwork } from '../network/network.js';
-import { copyRows } from '../rows.js';
-import { checkHidden, DEFAULT_HIDDEN } from '../settings.js';
 import {
   FROM_SCRATCH,
   learnReadings,
@@ -20,6 +18,12 @@ import {
   READING_TRAINING_OPTIONS,
   type ReadingTrainingOptions,
 } from '../train.js';
+import {
+  CHECKPOINT_OPTIONS,
+  openJournal,
+  type CheckpointOptions,
+} from '../training/checkpoints.js';
+import { checkHidden, DEFAULT_HIDDEN } from '../training/settings.js';
 import { learnMasks } from './learned.js';
 import { cameraFor, signsOf } from './masks.js';
 import { secantMasks } from './secants.js';

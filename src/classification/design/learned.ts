@@ -4,16 +4,11 @@
 import type { Steps } from '../../core/iteration.js';
 import { copyMatrix } from '../../linalg/block.js';
 import { matrixProduct, productOf } from '../../linalg/product.js';
+import { sparseProduct } from '../../linalg/sparse-product.js';
 import { rms } from '../../linalg/vector.js';
 import { addColumnNoise, affine, clamp } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import { sampleOf, type Examples } from '../examples.js';
-import { measureRows, principalFeatures, readingModel } from '../features.js';
-import type { Journal } from '../journal.js';
-import type { ClassifierModel } from '../model.js';
-import { fitNetwork, type Fitted } from '../network/fit.js';
-import type { Sensor } from '../network/learner.js';
-import { randomNetwork } from '../network/network.js';
+import { sampleOf, type Examples } from '../inputs/examples.js';
 import {
   addBias,
   allocateRows,
@@ -23,9 +18,14 @@ import {
   planesOf,
   scaleRows,
   type Rows,
-} from '../rows.js';
-import { sparseProduct } from '../../linalg/sparse-product.js';
-import type { Plan } from '../settings.js';
+} from '../inputs/rows.js';
+import type { ClassifierModel } from '../model.js';
+import { fitNetwork, type Fitted } from '../network/fit.js';
+import type { Sensor } from '../network/learner.js';
+import { randomNetwork } from '../network/network.js';
+import { measureRows, principalFeatures, readingModel } from '../training/features.js';
+import type { Journal } from '../training/journal.js';
+import type { Plan } from '../training/settings.js';
 import { cameraFor, completeMasks, peaksOf, signsOf, type MaskPlan } from './masks.js';
 
 /** The masks' learning rate, as a multiple of the network's and of their own size. */

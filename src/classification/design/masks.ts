@@ -5,8 +5,8 @@ import { fillNormal, rms } from '../../linalg/vector.js';
 import type { Pixels } from '../../wasm/array.js';
 import { affine, clamp, maxAbs } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import type { Shape } from '../examples.js';
-import { allocateRows, someRows, type Rows } from '../rows.js';
+import type { Shape } from '../inputs/examples.js';
+import { allocateRows, someRows, type Rows } from '../inputs/rows.js';
 
 export interface MaskPlan {
   count: number;

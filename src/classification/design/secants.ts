@@ -12,9 +12,9 @@ import { leadingSingular } from '../../linalg/truncated-svd.js';
 import { makeUnit } from '../../linalg/vector.js';
 import { combine, dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import { sampleOf, type Examples } from '../examples.js';
-import type { Journal } from '../journal.js';
-import { allocateRows, centre, planesOf, readRows, scaleRows, type Rows } from '../rows.js';
+import { sampleOf, type Examples } from '../inputs/examples.js';
+import { allocateRows, centre, planesOf, readRows, scaleRows, type Rows } from '../inputs/rows.js';
+import type { Journal } from '../training/journal.js';
 import { completeMasks } from './masks.js';
 
 const PICTURES = 2000;

@@ -2,7 +2,7 @@
 import { meanOf, varianceOf } from '../../core/statistics.js';
 import { dot, softmaxRows } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import type { Rows } from '../rows.js';
+import type { Rows } from '../inputs/rows.js';
 
 export interface Assessment {
   /** The share of wrong answers. */

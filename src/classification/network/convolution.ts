@@ -3,6 +3,7 @@
 import type { Matrix } from '../../core/types.js';
 import { transposeInto } from '../../linalg/block.js';
 import { matrixProduct } from '../../linalg/product.js';
+import { sparseProduct } from '../../linalg/sparse-product.js';
 import type { Pixels } from '../../wasm/array.js';
 import {
   addPixelPatches,
@@ -12,9 +13,8 @@ import {
   unpoolLargest,
 } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import type { Shape } from '../examples.js';
-import { allocateRows, someRows, sumRows, type Rows } from '../rows.js';
-import { sparseProduct } from '../../linalg/sparse-product.js';
+import type { Shape } from '../inputs/examples.js';
+import { allocateRows, someRows, sumRows, type Rows } from '../inputs/rows.js';
 
 /**
  * A convolutional layer. The shape is that of its input, which has each pixel's channels side

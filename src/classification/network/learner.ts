@@ -3,7 +3,7 @@ import type { Random } from '../../core/random.js';
 import type { Pixels } from '../../wasm/array.js';
 import { softmaxRows, stepAdam } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import { pickRows, type Rows } from '../rows.js';
+import { pickRows, type Rows } from '../inputs/rows.js';
 import {
   allocateSignals,
   arraysOf,

@@ -1,6 +1,7 @@
 // A network of convolutional and fully connected layers: its two passes, on a batch in WASM memory.
 import type { Random } from '../../core/random.js';
 import type { Matrix } from '../../core/types.js';
+import { sparseProduct } from '../../linalg/sparse-product.js';
 import type { Pixels } from '../../wasm/array.js';
 import {
   addColumnNoise,
@@ -9,8 +10,7 @@ import {
   rectifyUnits,
 } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { addBias, allocateRows, someRows, sumRows, type Rows } from '../rows.js';
-import { sparseProduct } from '../../linalg/sparse-product.js';
+import { addBias, allocateRows, someRows, sumRows, type Rows } from '../inputs/rows.js';
 import { convolve, convolveBack, valuesIn, type Convolution } from './convolution.js';
 
 /** A row of inputs times `weights`, plus `bias`. */

@@ -5,7 +5,7 @@ import type { Matrix } from '../../core/types.js';
 import type { Pixels } from '../../wasm/array.js';
 import { findNonFinite, softmaxRows } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import type { Rows } from '../rows.js';
+import type { Rows } from '../inputs/rows.js';
 import { indexOfLargest } from './calibration.js';
 import { allocateSignals, firstSignals, forward, type Network } from './network.js';
 

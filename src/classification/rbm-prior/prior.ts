@@ -1,6 +1,6 @@
 // What is known of a kind of picture: which pixels are lit together, and how bright they then are.
 import { checkSize } from '../../core/check-arrays.js';
-import { checkChoice, checkNumber, checkObject } from '../../core/check.js';
+import { checkChoice, checkList, checkNumber, checkObject } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { evenSampleOf, meanOf, varianceOf } from '../../core/statistics.js';
 import type { Numbers, Raster } from '../../core/types.js';
@@ -14,8 +14,8 @@ import { withScope } from '../../wasm/scope.js';
 import type { BoltzmannMachine } from '../boltzmann/machine.js';
 import { trainRbm, type RbmOptions } from '../boltzmann/train.js';
 import { checkMachine } from '../boltzmann/use.js';
-import { checkKind, checkList } from '../check-model.js';
-import { loadPictures } from '../examples.js';
+import { checkKind } from '../check-model.js';
+import { loadPictures } from '../inputs/examples.js';
 
 /** A trained prior, as plain data. */
 export interface RbmPrior {
@@ -98,7 +98,7 @@ export function checkRbmPrior(prior: RbmPrior): RbmPrior {
   const { width, height } = checkKind('prior', prior, 'rbm-prior');
   const machine = checkMachine('prior.machine', prior.machine);
   checkChoice('prior.machine.visible', machine.visible, ['binary']);
-  checkList('prior.machine.weights', machine.weights, 1);
+  checkList('prior.machine.weights', machine.weights, { length: 1 });
   checkChoice('prior.machine.weights[0].rows', machine.weights[0].rows, [
     checkSize(width, height, 'prior.'),
   ]);

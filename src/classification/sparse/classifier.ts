@@ -20,8 +20,8 @@ import { l1Steps } from '../../solvers/convex/l1.js';
 import type { Pixels } from '../../wasm/array.js';
 import { combine, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { isBatch, readingRows, type ReadingBatch } from '../readings.js';
-import { copyRows, readRows } from '../rows.js';
+import { isBatch, readingRows, type ReadingBatch } from '../inputs/readings.js';
+import { copyRows, readRows } from '../inputs/rows.js';
 import {
   galleryOf,
   signaturesOf,

@@ -10,10 +10,10 @@ import { rowOf } from '../../linalg/block.js';
 import { makeUnit } from '../../linalg/vector.js';
 import { gather, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { readingRows, type ReadingBatch } from '../readings.js';
-import { loadPictures } from '../examples.js';
-import { measureRows } from '../features.js';
-import { allocateRows, planesOf, readRows, type Rows } from '../rows.js';
+import { loadPictures } from '../inputs/examples.js';
+import { readingRows, type ReadingBatch } from '../inputs/readings.js';
+import { allocateRows, planesOf, readRows, type Rows } from '../inputs/rows.js';
+import { measureRows } from '../training/features.js';
 
 /** Pictures of the camera's size, or its readings of them. */
 export type SparseExamples = readonly Raster<Numbers>[] | ReadingBatch;

@@ -40,7 +40,7 @@ export function define(command: Command): void {
     .addOption(
       new Option('--norm <name>', 'of each subtree; l2 if left out').choices(['l2', 'linf']),
     )
-    .option('--iterations <n>', '30 if left out', parseNumber)
+    .option('--max-iterations <n>', '30 if left out', parseNumber)
     .option('--seed <n>', 'chooses the patches', parseNumber);
 }
 
@@ -54,10 +54,10 @@ export async function run([folder]: string[], flags: Flags, task: Task): Promise
   const images = [];
   for await (const path of task.counting('Reading', paths, paths.length))
     images.push(await readGrey(path, task));
-  const { patchSize, method, atoms, trunk, degree, patches, lambda, norm, iterations, seed } =
+  const { patchSize, method, atoms, trunk, degree, patches, lambda, norm, maxIterations, seed } =
     flags;
   const dictionary = await learnTreeDictionaryAsync(images, {
-    ...{ patchSize, method, atoms, trunk, degree, patches, lambda, norm, iterations, seed },
+    ...{ patchSize, method, atoms, trunk, degree, patches, lambda, norm, maxIterations, seed },
     onProgress: await task.progress('Learning'),
   }).catch((error: unknown) => {
     const index = isSparsightError(error) && /^images\[(\d+)/.exec(error.argument)?.[1];

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { trainDbmClassifierAsync } from '../../classification/dbm-classifier.js';
+import { trainDbmClassifierAsync } from '../../classification/dbm/classifier.js';
 import { designMasksAsync } from '../../classification/design/design.js';
 import { trainClassifierAsync } from '../../classification/train.js';
 import type {
@@ -41,7 +41,7 @@ const PLAIN = [
 interface Flags extends CameraFlags, Pick<TrainingOptions, (typeof PLAIN)[number]> {
   output: string;
   labels?: string;
-  recipe?: TrainingOptions['recipe'] | 'dbm';
+  method?: TrainingOptions['method'] | 'dbm';
   dbm?: string;
   design?: DesignOptions['method'];
   signs?: boolean;
@@ -57,9 +57,9 @@ export const examples = {
   'MNIST, with 16 learned masks for a micromirror device':
     'sparsight train train-images-idx3-ubyte.gz --design learned --signs --count 16 --readout paired -o model.npz',
   'One model for any camera of this size':
-    'sparsight train pictures --recipe convolutional --rate 0.4 -o model.npz',
+    'sparsight train pictures --method convolutional --rate 0.4 -o model.npz',
   'A deep Boltzmann machine, to adapt to any camera with --dbm':
-    'sparsight train x.npy --labels y.npy --recipe dbm -o dbm.npz',
+    'sparsight train x.npy --labels y.npy --method dbm -o dbm.npz',
 };
 
 export function define(command: Command): void {
@@ -76,7 +76,7 @@ export function define(command: Command): void {
     .option('--noise <std>', "the detector's noise on one reading", parseNumber)
     .addOption(
       new Option(
-        '--recipe <name>',
+        '--method <name>',
         'network if left out; convolutional serves other cameras too; dbm trains for whole pictures, with no camera',
       ).choices(['network', 'convolutional', 'cs-dbm', 'dbm']),
     )
@@ -119,16 +119,16 @@ function given(flags: Flags, names: (keyof Flags)[]): string[] {
 }
 
 function checkTogether(flags: Flags): void {
-  if (flags.filters && flags.recipe !== 'convolutional')
-    throw new UsageError('--filters describes --recipe convolutional, which is missing');
+  if (flags.filters && flags.method !== 'convolutional')
+    throw new UsageError('--filters describes --method convolutional, which is missing');
   if (flags.design) {
     const camera = definingFlag({ ...flags, size: undefined, seed: undefined, readout: undefined });
-    refuseWith('--design', [camera, ...given(flags, ['recipe', 'dbm', 'projection'])]);
+    refuseWith('--design', [camera, ...given(flags, ['method', 'dbm', 'projection'])]);
     if (flags.count === undefined) throw new UsageError('--design needs --count');
   } else if (flags.signs) {
     throw new UsageError('--signs describes --design, which is missing');
-  } else if (flags.recipe === 'dbm') {
-    refuseWith('--recipe dbm', [
+  } else if (flags.method === 'dbm') {
+    refuseWith('--method dbm', [
       definingFlag({ ...flags, size: undefined, seed: undefined }),
       ...given(flags, ['count', 'dbm']),
     ]);
@@ -141,9 +141,16 @@ async function trainForCamera(
   common: Common,
   task: Task,
 ): Promise<Classifier> {
-  const { design: method, count, signs, readout, recipe } = flags;
-  if (method) {
-    const options = { ...common, classNames, method, count, signs, readout } as DesignOptions;
+  const { design, count, signs, readout, method } = flags;
+  if (design) {
+    const options = {
+      ...common,
+      classNames,
+      method: design,
+      count,
+      signs,
+      readout,
+    } as DesignOptions;
     return (await designMasksAsync(images, labels, options)).classifier;
   }
   const camera = await cameraFromFlags(flags, task, images[0]);
@@ -155,7 +162,7 @@ async function trainForCamera(
     ...common,
     classNames,
     dbm,
-    recipe: recipe as TrainingOptions['recipe'],
+    method: method as TrainingOptions['method'],
   });
 }
 
@@ -176,7 +183,7 @@ export async function run([input]: string[], flags: Flags, task: Task): Promise<
   const trained = await checkpoint.during<Classifier | DbmModel>((saving) => {
     const plain = Object.fromEntries(PLAIN.map((name) => [name, flags[name]]));
     const common = { ...plain, ...saving, seed: flags.trainingSeed ?? flags.seed, onProgress };
-    return flags.recipe === 'dbm'
+    return flags.method === 'dbm'
       ? trainDbmClassifierAsync(pictures.images, labels, common)
       : trainForCamera({ ...pictures, labels }, flags, common, task);
   });

@@ -20,7 +20,7 @@ const patchSizes = oneOf([1, 1], [3, 2], [1, 7], [4, 4], [5, 3]).map(([width, he
 
 /** It has as many atoms as a patch has pixels. */
 const dictionaryOf = (patchSize, seed) =>
-  learnTreeDictionary([pictureOf(11, 13, seed, 1)], { patchSize, iterations: 2 });
+  learnTreeDictionary([pictureOf(11, 13, seed, 1)], { patchSize, maxIterations: 2 });
 
 const TREES = [
   dictionaryOf,
@@ -69,7 +69,7 @@ export default {
       ([patchSize, seed, scale], optionsFor) => {
         const atoms = Math.ceil(0.7 * patchSize.width * patchSize.height);
         const images = [pictureOf(9, 7, seed, scale), pictureOf(5, 11, seed + 1, scale)];
-        return [images, { patchSize, atoms, iterations: 3, seed, ...optionsFor(scale, atoms) }];
+        return [images, { patchSize, atoms, maxIterations: 3, seed, ...optionsFor(scale, atoms) }];
       },
     ),
     patient: ['iterations'],

@@ -86,16 +86,16 @@ function slowEstimate({ prior, unit, channels }, { camera, noise }, readings) {
   return transposed({ rows: channels, cols: width * height, data: planes }).data;
 }
 
-const RECIPES = [
+const METHODS = [
   () => NETWORK,
-  ({ scale }) => ({ ...NETWORK, ...NAMED, recipe: 'network', noise: 0.01 * scale }),
-  () => ({ ...NETWORK, recipe: 'convolutional', filters: [7] }),
-  () => ({ ...DBM, recipe: 'cs-dbm', projection: 'dissertation' }),
+  ({ scale }) => ({ ...NETWORK, ...NAMED, method: 'network', noise: 0.01 * scale }),
+  () => ({ ...NETWORK, method: 'convolutional', filters: [7] }),
+  () => ({ ...DBM, method: 'cs-dbm', projection: 'dissertation' }),
   (problem) => ({ ...NETWORK, hidden: undefined, dbm: dbmOf(problem), projection: 'corrected' }),
 ];
 
 /** A model of each kind. */
-const trained = inTurn(problems, [RECIPES[0], RECIPES[2]], (problem, optionsFor) => {
+const trained = inTurn(problems, [METHODS[0], METHODS[2]], (problem, optionsFor) => {
   const { camera, images, labels } = problem;
   return { ...problem, ...trainClassifier(camera, images, labels, optionsFor()) };
 });
@@ -112,7 +112,7 @@ const priorOf = ({ images }) => trainRbmPrior(images, { hidden: 5, epochs: 5 });
 
 export default {
   trainClassifier: {
-    args: inTurn(problems, RECIPES, (problem, optionsFor) => {
+    args: inTurn(problems, METHODS, (problem, optionsFor) => {
       const { camera, images, labels, seed } = problem;
       return [camera, images, labels, { ...optionsFor(problem), seed }];
     }),

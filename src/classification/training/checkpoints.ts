@@ -1,9 +1,9 @@
 // Ties a checkpoint to the run that made it.
-import { checkFunction, checkInteger, checkObject } from '../core/check.js';
-import { ArgumentRangeError, ArgumentTypeError, describe } from '../core/errors.js';
-import type { AsyncRunOptions } from '../core/iteration.js';
-import { checkKind } from './check-model.js';
-import type { Examples } from './examples.js';
+import { checkFunction, checkInteger, checkObject } from '../../core/check.js';
+import { ArgumentRangeError, ArgumentTypeError, describe } from '../../core/errors.js';
+import type { AsyncRunOptions } from '../../core/iteration.js';
+import { checkKind } from '../check-model.js';
+import type { Examples } from '../inputs/examples.js';
 import { Journal, type Checkpoint } from './journal.js';
 
 /** Lets an asynchronous training run be saved and taken up again. */

@@ -1,16 +1,16 @@
 // Float32 matrices in WASM memory that hold a row for each example.
-import type { Matrix } from '../core/types.js';
-import { allocateMatrix, copyMatrix } from '../linalg/block.js';
-import { rescale } from '../linalg/vector.js';
-import type { Pixels } from '../wasm/array.js';
+import type { Matrix } from '../../core/types.js';
+import { allocateMatrix, copyMatrix } from '../../linalg/block.js';
+import { rescale } from '../../linalg/vector.js';
+import type { Pixels } from '../../wasm/array.js';
 import {
   addColumnMoments,
   affine,
   multiply,
   rectifyUnits,
   transposeTimesVector,
-} from '../wasm/kernels.js';
-import { withScope, type Scope } from '../wasm/scope.js';
+} from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
 
 export type Rows = Matrix<Pixels>;
 

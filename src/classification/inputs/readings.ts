@@ -1,7 +1,7 @@
 // The readings of one picture or of a batch, as the classifiers take them.
-import { checkFinite, checkMatrix, checkNumbers } from '../core/check-arrays.js';
-import { ArgumentRangeError } from '../core/errors.js';
-import { typeName, type Matrix, type Numbers } from '../core/types.js';
+import { checkFinite, checkMatrix, checkNumbers } from '../../core/check-arrays.js';
+import { ArgumentRangeError } from '../../core/errors.js';
+import { typeName, type Matrix, type Numbers } from '../../core/types.js';
 
 /** The readings of several pictures: a row, or an array, for each. */
 export type ReadingBatch = Matrix<Numbers> | readonly Numbers[];

@@ -1,21 +1,18 @@
 // A network does not see raw readings, whose scales differ wildly from camera to camera. It sees
 // their principal components, partly whitened: features = (readings − mean)·directionsᵀ·scales.
 // The map is linear, so it ends up inside the first layer.
-import type { Camera } from '../camera/camera.js';
-import { meanOf } from '../core/statistics.js';
-import type { Matrix } from '../core/types.js';
-import { matrixProduct, productOf } from '../linalg/product.js';
-import { leadingSingular } from '../linalg/truncated-svd.js';
-import { rms } from '../linalg/vector.js';
-import { bindOperator } from '../operators/bind.js';
-import type { Pixels } from '../wasm/array.js';
-import { addColumnNoise, maxAbs } from '../wasm/kernels.js';
-import { withScope, type Scope } from '../wasm/scope.js';
-import { sampleOf, type Examples } from './examples.js';
-import { modelOf, type ClassifierModel } from './model.js';
-import type { Fitted } from './network/fit.js';
-import type { Sensor } from './network/learner.js';
-import { withFirstLayer } from './network/network.js';
+import type { Camera } from '../../camera/camera.js';
+import { meanOf } from '../../core/statistics.js';
+import type { Matrix } from '../../core/types.js';
+import { matrixProduct, productOf } from '../../linalg/product.js';
+import { sparseProduct } from '../../linalg/sparse-product.js';
+import { leadingSingular } from '../../linalg/truncated-svd.js';
+import { rms } from '../../linalg/vector.js';
+import { bindOperator } from '../../operators/bind.js';
+import type { Pixels } from '../../wasm/array.js';
+import { addColumnNoise, maxAbs } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
+import { sampleOf, type Examples } from '../inputs/examples.js';
 import {
   addBias,
   allocateRows,
@@ -26,8 +23,11 @@ import {
   scaleRows,
   someRows,
   type Rows,
-} from './rows.js';
-import { sparseProduct } from '../linalg/sparse-product.js';
+} from '../inputs/rows.js';
+import { modelOf, type ClassifierModel } from '../model.js';
+import type { Fitted } from '../network/fit.js';
+import type { Sensor } from '../network/learner.js';
+import { withFirstLayer } from '../network/network.js';
 
 export interface Features {
   /** The mean readings, of pictures as `Examples` holds them. */

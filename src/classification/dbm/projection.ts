@@ -1,17 +1,25 @@
 // Turns a first layer W that takes pictures into one that takes a camera's features.
-import type { Camera } from '../camera/camera.js';
-import { Random } from '../core/random.js';
-import { rowOf, transposeOf } from '../linalg/block.js';
-import { productOf } from '../linalg/product.js';
-import { norm, rescale } from '../linalg/vector.js';
-import { operatorNorm } from '../operators/norm.js';
-import { dot } from '../wasm/kernels.js';
-import { withScope, type Scope } from '../wasm/scope.js';
-import type { PictureNetwork } from './dbm-classifier.js';
-import type { Examples } from './examples.js';
-import { cameraSensor, measureRows, sampleFor, type Features } from './features.js';
-import { withFirstLayer, type Network } from './network/network.js';
-import { allocateRows, asRow, centre, copyRows, readRows, scaleRows, type Rows } from './rows.js';
+import type { Camera } from '../../camera/camera.js';
+import { Random } from '../../core/random.js';
+import { rowOf, transposeOf } from '../../linalg/block.js';
+import { productOf } from '../../linalg/product.js';
+import { norm, rescale } from '../../linalg/vector.js';
+import { operatorNorm } from '../../operators/norm.js';
+import { dot } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
+import type { Examples } from '../inputs/examples.js';
+import {
+  allocateRows,
+  asRow,
+  centre,
+  copyRows,
+  readRows,
+  scaleRows,
+  type Rows,
+} from '../inputs/rows.js';
+import { withFirstLayer, type Network } from '../network/network.js';
+import { cameraSensor, measureRows, sampleFor, type Features } from '../training/features.js';
+import type { PictureNetwork } from './classifier.js';
 
 export const PROJECTIONS = ['corrected', 'dissertation'] as const;
 export type Projection = (typeof PROJECTIONS)[number];

@@ -1,10 +1,10 @@
 // The options that every kind of training takes, and their defaults.
-import { checkNumbers } from '../core/check-arrays.js';
-import { checkInteger, checkNumber } from '../core/check.js';
-import { checkLimit, LIMITS } from '../core/limits.js';
-import type { Numbers } from '../core/types.js';
-import type { Examples } from './examples.js';
-import type { Schedule } from './network/fit.js';
+import { checkNumbers } from '../../core/check-arrays.js';
+import { checkInteger, checkNumber } from '../../core/check.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import type { Numbers } from '../../core/types.js';
+import type { Examples } from '../inputs/examples.js';
+import type { Schedule } from '../network/fit.js';
 
 /** How a classifier's network is shaped and trained. */
 export interface NetworkOptions {
@@ -37,7 +37,7 @@ export const NETWORK_OPTIONS = [
 export const DEFAULT_HIDDEN = [500, 500, 500];
 
 /** The part of a schedule that suits 60,000 pictures. */
-export type Recipe = Omit<Schedule, 'batchSize' | 'augment'>;
+export type BaseSchedule = Omit<Schedule, 'batchSize' | 'augment'>;
 
 export interface Plan {
   schedule: Schedule;
@@ -79,20 +79,20 @@ export function epochsFor(count: number, epochs: number): number {
   return Math.ceil(epochs * Math.min(4, (60_000 / count) ** 0.25));
 }
 
-/** A recipe's own schedule, as the user's options and the number of pictures change it. */
+/** A method's own schedule, as the user's options and the number of pictures change it. */
 export function scheduleFor(
   { training }: Examples,
   options: NetworkOptions,
-  recipe: Recipe,
+  base: BaseSchedule,
 ): Schedule {
   const {
-    epochs = epochsFor(training.length, recipe.epochs),
+    epochs = epochsFor(training.length, base.epochs),
     batchSize = Math.min(256, Math.ceil(2 * Math.sqrt(training.length))),
-    learningRate = recipe.rate * Math.sqrt(Math.min(1, batchSize / 256)),
+    learningRate = base.rate * Math.sqrt(Math.min(1, batchSize / 256)),
     augment = 1,
   } = options;
   return {
-    ...recipe,
+    ...base,
     epochs: checkEpochs('epochs', epochs),
     batchSize: checkBatchSize(batchSize),
     rate: checkNumber('learningRate', learningRate, { above: 0, max: 1 }),

@@ -1,9 +1,9 @@
 // Random distortions of training pictures. Each is a mixture of a few fixed fields: shifts, linear
 // maps, and smooth bends.
-import type { Random } from '../core/random.js';
-import { matrixProduct } from '../linalg/product.js';
-import { distortPlane } from '../wasm/kernels.js';
-import type { Scope } from '../wasm/scope.js';
+import type { Random } from '../../core/random.js';
+import { matrixProduct } from '../../linalg/product.js';
+import { distortPlane } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
 import type { Examples, Shape } from './examples.js';
 import { allocateRows, someRows, type Rows } from './rows.js';
 

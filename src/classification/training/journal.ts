@@ -1,12 +1,12 @@
 // What a training run has done so far, so that it can be taken up again. A run is a fixed series
 // of stages. Each epoch draws from a generator of its own, so no random state needs saving.
-import { checkChoice } from '../core/check.js';
-import type { Step, Steps } from '../core/iteration.js';
-import { Random } from '../core/random.js';
-import { typeName } from '../core/types.js';
-import type { Pixels } from '../wasm/array.js';
-import { checkList, checkValues } from './check-model.js';
-import type { ClassifierModel } from './model.js';
+import { checkChoice, checkList } from '../../core/check.js';
+import type { Step, Steps } from '../../core/iteration.js';
+import { Random } from '../../core/random.js';
+import { typeName } from '../../core/types.js';
+import type { Pixels } from '../../wasm/array.js';
+import { checkValues } from '../check-model.js';
+import type { ClassifierModel } from '../model.js';
 
 /** A training run after a whole epoch, as plain data. */
 export interface Checkpoint {
@@ -95,7 +95,7 @@ export class Journal {
     let epoch = 0;
     if (resume?.finished.length === this.finished.length) {
       epoch = resume.epochs;
-      checkList('resume.arrays', resume.arrays, arrays.length).forEach((values, i) =>
+      checkList('resume.arrays', resume.arrays, { length: arrays.length }).forEach((values, i) =>
         arrays[i].set(checkValues(`resume.arrays[${i}]`, values, arrays[i].length)),
       );
       for (const key of Object.keys(notes))

@@ -1,14 +1,13 @@
 // A user's labelled pictures: checked, scaled, and split for validation.
-import { checkIndices, checkRaster, nonFiniteError } from '../core/check-arrays.js';
-import { checkNumber } from '../core/check.js';
-import { ArgumentRangeError } from '../core/errors.js';
-import { checkLimit, LIMITS } from '../core/limits.js';
-import { Random } from '../core/random.js';
-import type { Numbers, Raster, Size } from '../core/types.js';
-import { rescale } from '../linalg/vector.js';
-import { findNonFinite, maxAbs } from '../wasm/kernels.js';
-import type { Scope } from '../wasm/scope.js';
-import { checkList } from './check-model.js';
+import { checkIndices, checkRaster, nonFiniteError } from '../../core/check-arrays.js';
+import { checkList, checkNumber } from '../../core/check.js';
+import { ArgumentRangeError } from '../../core/errors.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { Random } from '../../core/random.js';
+import type { Numbers, Raster, Size } from '../../core/types.js';
+import { rescale } from '../../linalg/vector.js';
+import { findNonFinite, maxAbs } from '../../wasm/kernels.js';
+import type { Scope } from '../../wasm/scope.js';
 import { allocateRows, pickRows, type Rows } from './rows.js';
 
 export interface Shape {
@@ -56,7 +55,7 @@ export function loadPictures(
   images: readonly Raster<Numbers>[],
   expected: Partial<Shape> = {},
 ): Shape & { pictures: Rows } {
-  checkList('images', images);
+  checkList('images', images, { least: 1 });
   const first = checkRaster('images[0]', images[0]);
   const { width = first.width, height = first.height, channels = first.channels } = expected;
   const shape = { width, height, channels };

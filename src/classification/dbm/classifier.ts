@@ -1,6 +1,7 @@
 // A deep Boltzmann machine that classifies whole pictures: trained on them without labels, unrolled
 // into a network, and fine-tuned by backpropagation. `projection.ts` adapts it to a camera.
-import { checkInteger, checkNumber, checkOptions } from '../core/check.js';
+import { checkSize } from '../../core/check-arrays.js';
+import { checkInteger, checkNumber, checkOptions } from '../../core/check.js';
 import {
   asPart,
   ASYNC_RUN_OPTIONS,
@@ -9,16 +10,15 @@ import {
   runStepsAsync,
   type RunOptions,
   type Steps,
-} from '../core/iteration.js';
-import { checkSize } from '../core/check-arrays.js';
-import { checkSeed } from '../core/random.js';
-import type { Numbers, Raster } from '../core/types.js';
-import { rescale } from '../linalg/vector.js';
-import { stepsWithScope, withScope } from '../wasm/scope.js';
-import type { BoltzmannMachine } from './boltzmann/machine.js';
-import { learnDeep, type DeepLessons } from './boltzmann/stages.js';
-import { DEEP_OPTIONS, deepLessons, type DeepOptions } from './boltzmann/train.js';
-import { unroll } from './boltzmann/unroll.js';
+} from '../../core/iteration.js';
+import { checkSeed } from '../../core/random.js';
+import type { Numbers, Raster } from '../../core/types.js';
+import { rescale } from '../../linalg/vector.js';
+import { stepsWithScope, withScope } from '../../wasm/scope.js';
+import type { BoltzmannMachine } from '../boltzmann/machine.js';
+import { learnDeep, type DeepLessons } from '../boltzmann/stages.js';
+import { DEEP_OPTIONS, deepLessons, type DeepOptions } from '../boltzmann/train.js';
+import { unroll } from '../boltzmann/unroll.js';
 import {
   bindCoding,
   chooseCoding,
@@ -26,16 +26,31 @@ import {
   takingPlain,
   visibleData,
   type Coding,
-} from './boltzmann/visible.js';
-import { checkKind, checkNetwork } from './check-model.js';
-import { loadExamples, loadPictures, sampleOf, type Examples, type Shape } from './examples.js';
-import { CHECKPOINT_OPTIONS, openJournal, type CheckpointOptions } from './fingerprint.js';
-import type { Journal } from './journal.js';
-import { fitNetwork, type Fitted, type Schedule } from './network/fit.js';
-import { bindNetwork, outputLayer, withFirstLayer, type Network } from './network/network.js';
-import { predict, type Classifications } from './network/predict.js';
-import { columnMoments, someRows, type Rows } from './rows.js';
-import { checkHidden, NETWORK_OPTIONS, scheduleFor, type NetworkOptions } from './settings.js';
+} from '../boltzmann/visible.js';
+import { checkKind, checkNetwork } from '../check-model.js';
+import {
+  loadExamples,
+  loadPictures,
+  sampleOf,
+  type Examples,
+  type Shape,
+} from '../inputs/examples.js';
+import { columnMoments, someRows, type Rows } from '../inputs/rows.js';
+import { fitNetwork, type Fitted, type Schedule } from '../network/fit.js';
+import { bindNetwork, outputLayer, withFirstLayer, type Network } from '../network/network.js';
+import { predict, type Classifications } from '../network/predict.js';
+import {
+  CHECKPOINT_OPTIONS,
+  openJournal,
+  type CheckpointOptions,
+} from '../training/checkpoints.js';
+import type { Journal } from '../training/journal.js';
+import {
+  checkHidden,
+  NETWORK_OPTIONS,
+  scheduleFor,
+  type NetworkOptions,
+} from '../training/settings.js';
 
 /** A classifier of pictures, as plain data. Its machine and its network take pixels/unit. */
 export interface DbmModel extends Shape, Fitted {
