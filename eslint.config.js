@@ -28,10 +28,11 @@ const layerRules = LAYERS.flatMap((row, level) =>
         regex: `^(\\.\\./)+(${later.join('|')})/`,
         message: `${folder}/ may import only from earlier layers.`,
       },
-      { regex: '^node:', message: 'Only cli/ may depend on Node.' },
+      { regex: '^node:', message: 'Only cli/ and io/zlib/node.ts may depend on Node.' },
     ];
     return {
       files: [`src/${folder}/**`],
+      ignores: ['src/io/zlib/node.ts'],
       rules:
         folder === 'cli'
           ? {}

@@ -26,24 +26,6 @@ const leaveOutside = {
   },
 };
 
-// The library compresses in JavaScript, to run anywhere. The command has Node's far quicker zlib.
-const nativeDeflate = {
-  name: 'native-deflate',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^fflate$/ }, () => ({
-      path: 'fflate',
-      namespace: 'deflate',
-      sideEffects: false,
-    }));
-    // Its build for Node loads worker_threads, for functions that we never call.
-    onLoad({ filter: /./, namespace: 'deflate' }, () => ({
-      resolveDir: '.',
-      contents: `export * from 'fflate/browser';
-        export const zlibSync = (data, options) => require('node:zlib').deflateSync(data, options);`,
-    }));
-  },
-};
-
 /** esbuild leaves other characters in regular expressions. Without them, a file is read much sooner. */
 function asAscii(script) {
   return script.replace(
@@ -76,7 +58,9 @@ export async function buildCommand() {
     mainFields: ['module', 'main'],
     // Both are optional: one for MATLAB 7.3, and one that linkedom looks for.
     external: ['h5wasm', 'canvas'],
-    plugins: [leaveOutside, nativeDeflate],
+    // Its build for Node loads worker_threads, for functions that fast-png never calls.
+    alias: { fflate: 'fflate/browser', 'fflate/browser': 'fflate/browser' },
+    plugins: [leaveOutside],
     banner: { js: '(function (module, require, __dirname, $import) {' },
     footer: { js: '})' },
   });

@@ -39,7 +39,13 @@ export function tagAt(bytes: Uint8Array, start: number, length: number): string 
 }
 
 export function tagBytes(tag: string): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(tag.length).map((_, i) => tag.charCodeAt(i));
+  const bytes = new Uint8Array(tag.length);
+  for (let at = 0; at < tag.length; at++) bytes[at] = tag.charCodeAt(at);
+  return bytes;
+}
+
+export function noRoom(length: number): LimitError {
+  return new LimitError('memory', 'a file that fits', `no room for ${length} more values`);
 }
 
 /** An array of zeros, of a length that a file asks for. */
@@ -47,7 +53,7 @@ export function newArray<Values>(Type: new (length: number) => Values, length: n
   try {
     return new Type(length);
   } catch {
-    throw new LimitError('memory', 'a file that fits', `no room for ${length} more values`);
+    throw noRoom(length);
   }
 }
 

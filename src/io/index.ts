@@ -9,7 +9,7 @@ export { decodeCapture, encodeCapture, type Capture } from './saved/capture.js';
 export { decodeClip, encodeClip, type Clip } from './saved/clip.js';
 export { recognizeSaved, type SavedKind } from './saved/container.js';
 export { decodeCsv } from './text/csv.js';
-export { encodeCsv } from './csv-writer.js';
+export { encodeCsv } from './text/csv-writer.js';
 export {
   decodeArray,
   decodeImage,

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { LimitError } from '../../src/core/errors.js';
 import { LIMITS } from '../../src/core/limits.js';
 import * as io from '../../src/io/index.js';
-import { unzlib } from '../../src/io/inflate.js';
+import { inflate } from '../../src/io/zlib/inflate.js';
 import { decodeContainer, encodeContainer } from '../../src/io/saved/container.js';
 import { PROPERTY } from '../support/arrays.js';
 import { pngChunk } from './fuzz/mutations.js';
@@ -131,8 +131,8 @@ describe('PNG', () => {
 
 test("a TIFF file's last deflated strip may be filled up to a whole one", () => {
   const packed = deflateSync(new Uint8Array(12));
-  expect(unzlib('strip', packed, 8, 12)).toHaveLength(12);
-  expect(() => unzlib('strip', packed, 8, 11)).toThrow('does not unpack');
+  expect(inflate('strip', packed, 'zlib', 8, 12)).toHaveLength(12);
+  expect(() => inflate('strip', packed, 'zlib', 8, 11)).toThrow('does not unpack');
 });
 
 describe('limits', () => {

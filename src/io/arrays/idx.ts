@@ -1,11 +1,8 @@
 // The idx format of MNIST: two zero bytes, a type, the number of dimensions, their lengths, and the
 // values. All numbers are big-endian.
-import crc32 from 'crc-32';
-import { gunzipSync } from 'fflate';
 import { FormatError } from '../../core/errors.js';
-import { checkLimit, LIMITS } from '../../core/limits.js';
-import { checkBytes, damaged, newArray, parsing, take, viewOf, type Bytes } from '../bytes.js';
-import { MOST_RATIO } from '../inflate.js';
+import { checkBytes, damaged, take, viewOf, type Bytes } from '../bytes.js';
+import { inflate, MOST_RATIO } from '../zlib/inflate.js';
 import { byteWidth, readElements, type ElementType } from './elements.js';
 import { checkedSize, type NdArray } from './nd-array.js';
 
@@ -34,10 +31,7 @@ function gunzip(bytes: Uint8Array): Uint8Array {
   const trailer = viewOf(take(NAME, bytes, Math.max(10, bytes.length - 8), 8));
   const length = trailer.getUint32(4, true);
   if (length > bytes.length * MOST_RATIO) throw damaged(NAME, 'it is cut short');
-  checkLimit(NAME, length, LIMITS.fileBytes, 'bytes unpacked');
-  const out = parsing(NAME, () => gunzipSync(bytes, { out: newArray(Uint8Array, length) }));
-  if (crc32.buf(out) >>> 0 !== trailer.getUint32(0, true)) throw damaged(NAME, 'wrong checksum');
-  return out;
+  return inflate(NAME, bytes, 'gzip', length);
 }
 
 /** Reads an idx file, such as MNIST's pictures or labels. It may be compressed with gzip. */

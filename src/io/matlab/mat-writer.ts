@@ -1,4 +1,4 @@
-import { zlibSync } from 'fflate';
+import { deflate } from '#zlib';
 import { checkBoolean, checkObject, checkOptions } from '../../core/check.js';
 import { ArgumentRangeError, describe } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
@@ -59,7 +59,7 @@ export function encodeMat(
       'bytes',
     );
     return compress
-      ? element(MAT.COMPRESSED_ELEMENT, [zlibSync(concatenate(matrix(name, array)))])
+      ? element(MAT.COMPRESSED_ELEMENT, [deflate(concatenate(matrix(name, array)), 'zlib')])
       : matrix(name, array);
   });
   return concatenate([

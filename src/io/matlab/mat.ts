@@ -12,8 +12,8 @@ import {
 } from '../arrays/nd-array.js';
 import { fromColumnMajor } from '../arrays/transpose.js';
 import { checkBytes, damaged, tagAt, take, viewOf, type Bytes } from '../bytes.js';
-import { inflateStart, unzlib, zlibBody } from '../inflate.js';
 import { recognizeFormat } from '../recognize.js';
+import { inflate, inflateStart } from '../zlib/inflate.js';
 import * as MAT from './mat-format.js';
 import { toDense } from './sparse.js';
 
@@ -195,10 +195,10 @@ export function listMat(bytes: Uint8Array): Variable[] {
     let open: () => Elements;
     if (file.word(0) === MAT.COMPRESSED_ELEMENT) {
       const { body } = file.next();
-      const head = new Elements(inflateStart(FILE, zlibBody(body), HEAD_BYTES), little);
+      const head = new Elements(inflateStart(FILE, body, 'zlib', HEAD_BYTES), little);
       const length = 8 + head.word(4);
       checkLimit(FILE, (claimed += length), LIMITS.fileBytes, 'bytes unpacked');
-      open = () => new Elements(unzlib(FILE, body, length), little).matrix();
+      open = () => new Elements(inflate(FILE, body, 'zlib', length), little).matrix();
       start = length <= HEAD_BYTES ? open() : new Elements(head.bytes.subarray(8), little);
     } else {
       const matrix = (start = file.matrix());

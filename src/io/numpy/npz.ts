@@ -4,8 +4,8 @@ import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { Numbers } from '../../core/types.js';
 import { checkArray, readAll, type NdArray, type Variable } from '../arrays/nd-array.js';
 import { checkBytes, type Bytes } from '../bytes.js';
-import { zipNpyFiles } from '../zip-writer.js';
 import { npyHeaderSpan, npyParts, readNpy, readNpyHeader } from './npy.js';
+import { zipNpyFiles } from './zip-writer.js';
 import { listZip } from './zip.js';
 
 const USUAL_HEADER_BYTES = 128;

@@ -1,10 +1,10 @@
 // Lists a zip archive (PKWARE's APPNOTE, section 4.3). fflate's own reader skips the checksums,
 // and silently cuts an entry that is longer than it claims.
-import crc32 from 'crc-32';
+import { crc32 } from '#zlib';
 import { FormatError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { damaged, tagAt, take, viewOf } from '../bytes.js';
-import { inflate, inflateStart } from '../inflate.js';
+import { inflate, inflateStart } from '../zlib/inflate.js';
 
 export interface ZipEntry {
   name: string;
@@ -87,10 +87,10 @@ export function listZip(file: string, bytes: Uint8Array): ZipEntry[] {
     entries.push({
       name,
       peek: (length) =>
-        method === STORED ? packed : inflateStart(label, packed, Math.min(length, size)),
+        method === STORED ? packed : inflateStart(label, packed, 'raw', Math.min(length, size)),
       read() {
-        const contents = method === STORED ? packed : inflate(label, packed, size);
-        if (crc32.buf(contents) >>> 0 !== checksum) throw damaged(label, 'wrong checksum');
+        const contents = method === STORED ? packed : inflate(label, packed, 'raw', size);
+        if (crc32(contents) !== checksum) throw damaged(label, 'wrong checksum');
         return contents;
       },
     });

@@ -1,7 +1,6 @@
 // fast-png's writer takes a call for each byte, which is slower than compressing it.
 // The format: https://www.w3.org/TR/png-3/
-import crc32 from 'crc-32';
-import { zlibSync } from 'fflate';
+import { crc32, deflate } from '#zlib';
 import { checkChoice, checkOptions } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import type { Numbers, Raster } from '../../core/types.js';
@@ -23,7 +22,7 @@ const [GREY, RGB] = [0, 2];
 function chunk(type: string, body: Uint8Array): Uint8Array {
   const bytes = concatenate([tagBytes(`\0\0\0\0${type}`), body, new Uint8Array(4)]);
   viewOf(bytes).setUint32(0, body.length);
-  viewOf(bytes).setInt32(8 + body.length, crc32.buf(bytes.subarray(4, -4)));
+  viewOf(bytes).setUint32(8 + body.length, crc32(bytes.subarray(4, -4)));
   return bytes;
 }
 
@@ -37,12 +36,10 @@ export function pngOfRows(
   viewOf(header).setUint32(0, width);
   viewOf(header).setUint32(4, height);
   header.set([depth, channels === 3 ? RGB : GREY], 8);
-  // fflate's own choice of hash table outgrows the cache, which halves its speed.
-  const mem = rows.length > 2 ** 16 ? 5 : undefined;
   return concatenate([
     tagBytes('\x89PNG\r\n\x1a\n'),
     chunk('IHDR', header),
-    chunk('IDAT', zlibSync(rows, { level: 1, mem })),
+    chunk('IDAT', deflate(rows, 'zlib', { level: 1 })),
     chunk('IEND', new Uint8Array(0)),
   ]);
 }

@@ -1,8 +1,7 @@
 // fast-png inflates without a bound and pads missing rows with black, so a file is checked first.
 // The format: https://www.w3.org/TR/png-3/
-import crc32 from 'crc-32';
+import { crc32, deflate } from '#zlib';
 import { decode } from 'fast-png';
-import { zlibSync } from 'fflate';
 import { describe, FormatError } from '../../core/errors.js';
 import type { Raster } from '../../core/types.js';
 import {
@@ -16,7 +15,7 @@ import {
   viewOf,
   type Bytes,
 } from '../bytes.js';
-import { unzlib } from '../inflate.js';
+import { inflate } from '../zlib/inflate.js';
 import { unpackRows } from './bits.js';
 import { applyPalette, checkClaimedSize, fromSamples } from './pixels.js';
 
@@ -55,7 +54,7 @@ function pictureChunks(bytes: Uint8Array): Record<string, Uint8Array[]> {
     at += chunk.length;
     // A small first letter marks a chunk that a reader may skip.
     if (chunk[4] & 32) continue;
-    if (crc32.buf(chunk.subarray(4, -4)) !== viewOf(chunk).getInt32(chunk.length - 4))
+    if (crc32(chunk.subarray(4, -4)) !== viewOf(chunk).getUint32(chunk.length - 4))
       throw damaged(PNG, 'wrong checksum');
     if (!(type in chunks))
       throw new FormatError(PNG, 'only the standard critical chunks', describe(type));
@@ -94,7 +93,7 @@ export function decodePng(contents: Bytes): Required<Raster> {
     if (bits > 0) rowBytes += Math.ceil((height - top) / down) * (1 + Math.ceil(bits / 8));
   }
   // fast-png gets the rows as stored blocks, so that they are not inflated a second time.
-  const rows = zlibSync(unzlib(PNG, body('IDAT'), rowBytes), { level: 0 });
+  const rows = deflate(inflate(PNG, body('IDAT'), 'zlib', rowBytes), 'zlib', { level: 0 });
   const [start, noChecksum] = [tagBytes('\0\0\0\0IDAT'), new Uint8Array(4)];
   viewOf(start).setUint32(0, rows.length);
   const checked = concatenate([

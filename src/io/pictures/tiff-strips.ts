@@ -2,7 +2,7 @@
 // and loops for ever on an unknown LZW code. So each is checked first.
 import { FormatError } from '../../core/errors.js';
 import { damaged } from '../bytes.js';
-import { unzlib } from '../inflate.js';
+import { inflate } from '../zlib/inflate.js';
 import { TIFF } from './tiff-tags.js';
 
 export const [UNCOMPRESSED, LZW, DEFLATE, PACKBITS, OLD_DEFLATE] = [1, 5, 8, 32773, 32946];
@@ -57,7 +57,7 @@ export function checkStrip(
   else if (compression === LZW) found = lzwLength(strip);
   else if (compression === PACKBITS) found = packBitsLength(strip);
   else if (compression === DEFLATE || compression === OLD_DEFLATE) {
-    found = unzlib(TIFF, strip, length, most).length;
+    found = inflate(TIFF, strip, 'zlib', length, most).length;
   } else {
     const name =
       compression <= 4 ? 'CCITT fax' : compression <= 7 ? 'JPEG' : `number ${compression}`;

@@ -4,9 +4,9 @@ import { FormatError } from '../../core/errors.js';
 import type { TypedNumbers } from '../arrays/nd-array.js';
 import { checkBytes, damaged, parsing, type Bytes } from '../bytes.js';
 import { npyParts, npyTextParts, readNpy, readNpyHeader, readNpyText } from '../numpy/npy.js';
+import { zipNpyFiles } from '../numpy/zip-writer.js';
 import { listZip } from '../numpy/zip.js';
 import { FORMAT_NAMES, recognizeFormat, requireFormat } from '../recognize.js';
-import { zipNpyFiles } from '../zip-writer.js';
 import {
   checkingContents,
   checkSavedFormat,

@@ -1,8 +1,8 @@
-import { checkFinite } from '../core/check-arrays.js';
-import { ArgumentRangeError } from '../core/errors.js';
-import type { Numbers } from '../core/types.js';
-import { checkArray, describeShape, type NdArray } from './arrays/nd-array.js';
-import { concatenate } from './bytes.js';
+import { checkFinite } from '../../core/check-arrays.js';
+import { ArgumentRangeError } from '../../core/errors.js';
+import type { Numbers } from '../../core/types.js';
+import { checkArray, describeShape, type NdArray } from '../arrays/nd-array.js';
+import { concatenate } from '../bytes.js';
 
 /** Writes a vector as one column, or a matrix as rows. Every value reads back exactly. */
 export function encodeCsv(array: NdArray<Numbers> | Numbers): Uint8Array<ArrayBuffer> {

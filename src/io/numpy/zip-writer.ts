@@ -1,8 +1,9 @@
-import crc32 from 'crc-32';
-import { deflateSync, Zip, type ZipInputFile } from 'fflate';
-import { checkLimit, LIMITS } from '../core/limits.js';
-import { concatenate, totalLength } from './bytes.js';
-import { DEFLATED, STORED } from './numpy/zip.js';
+import { crc32, deflate } from '#zlib';
+// Its build for Node loads worker_threads, for functions that we never call.
+import { Zip, type ZipInputFile } from 'fflate/browser';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { concatenate, totalLength } from '../bytes.js';
+import { DEFLATED, STORED } from './zip.js';
 
 /** Zips npy files, each given in parts. The same files always give the same archive. */
 export function zipNpyFiles(
@@ -16,7 +17,7 @@ export function zipNpyFiles(
   );
   checkLimit('arrays', size, LIMITS.fileBytes, 'bytes');
   const pieces: Uint8Array[] = [];
-  // Unlike `zipSync`, this takes checksums from outside, and crc-32's are four times as quick.
+  // Unlike `zipSync`, this takes checksums and compressed data from outside.
   const zip = new Zip((error, piece) => {
     if (error) throw error;
     pieces.push(piece);
@@ -27,12 +28,12 @@ export function zipNpyFiles(
     const entry: ZipInputFile = {
       filename: `${name}.npy`,
       size: totalLength(parts),
-      crc: parts.reduce((crc, part) => crc32.buf(part, crc), 0) >>> 0,
+      crc: parts.reduce((crc, part) => crc32(part, crc), 0),
       compression: compress ? DEFLATED : STORED,
       mtime,
     };
     zip.add(entry);
-    const body = compress ? [deflateSync(concatenate(parts))] : parts;
+    const body = compress ? [deflate(concatenate(parts), 'raw')] : parts;
     body.forEach((part, i) =>
       entry.ondata?.(null, part as Uint8Array<ArrayBuffer>, i === body.length - 1),
     );
