@@ -5,9 +5,9 @@ import {
   senseAdaptively,
   senseAdaptivelyAsync,
 } from '../../src/adaptive/index.js';
-import { Tournament } from '../../src/adaptive/sensing/tournament.js';
 import { Random } from '../../src/core/random.js';
 import { snr } from '../../src/imaging/index.js';
+import { evictResidents } from '../../src/wasm/resident.js';
 import { expectClose, innerProduct, mean, std } from '../support/arrays.js';
 import { halfTextured, readingOf, scaled, TRAINING } from './support.js';
 
@@ -168,20 +168,67 @@ test('bad options and dictionaries are refused by name', () => {
   refuses({}, 'dictionary.parents[1]', { ...dictionary, parents: dictionary.parents.with(1, 1) });
 });
 
-test.each([1, 2, 3, 13])('a tournament of %i knows its best', (entrants) => {
-  const [tournament, scores, random] = [
-    new Tournament(entrants),
-    Array(entrants).fill(-1),
-    new Random(1),
-  ];
-  for (let step = 0; step < 100; step++) {
-    const entrant = random.below(entrants);
-    tournament.set(entrant, (scores[entrant] = random.below(9) - 1));
-    expect([tournament.best, scores[tournament.winner]]).toEqual(
-      Array(2).fill(Math.max(...scores)),
-    );
+/** What an atom promises, by the definition of each rule, given its patch's readings by node. */
+function slowPromise(rule, node, read, opening) {
+  const { parents, statistics } = dictionary;
+  if (parents[node] < 0) return Infinity;
+  if (rule === 'parent') return Math.abs(read.get(parents[node]));
+  if (node < opening) return 1e300 / (node + 1);
+  let [sum, weight] = [0, 0];
+  for (const [other, value] of read) {
+    const affinity = statistics.affinities[other * parents.length + node];
+    sum += (affinity * Math.abs(value)) / statistics.magnitudes[other];
+    weight += affinity;
   }
-});
+  return (statistics.magnitudes[node] * sum) / weight;
+}
+
+test.each(['parent', 'prediction'].flatMap((rule) => [1, 2, 3, 13].map((n) => [rule, n])))(
+  'the rule %s takes the best candidate of %i patches, with readings in any order',
+  (rule, patches) => {
+    const [random, count] = [new Random(patches), 45 * patches];
+    const sensor = createTreeSensor(dictionary, { width: 8 * patches, height: 8, rule, count });
+    const state = Array.from({ length: patches }, () => ({ read: new Map(), taken: new Set() }));
+    while (!sensor.done) {
+      const candidates = state.map(({ read, taken }) =>
+        [...dictionary.parents].map((parent, node) =>
+          !taken.has(node) && (parent < 0 || read.has(parent))
+            ? slowPromise(rule, node, read, 22.5)
+            : -1,
+        ),
+      );
+      const request = sensor.next();
+      if (request) {
+        const best = Math.max(...candidates.flat());
+        expect(candidates[request.patch][request.node]).toBeGreaterThanOrEqual(best * (1 - 1e-5));
+        state[request.patch].taken.add(request.node);
+      }
+      for (const { id, patch, node } of sensor.pending().filter(() => random.below(3) === 0)) {
+        state[patch].read.set(node, random.normal());
+        sensor.record(id, state[patch].read.get(node));
+      }
+    }
+    expect(sensor.count).toBe(count);
+  },
+);
+
+test.each([{}, { rule: 'parent' }, { allocation: 'fixed', readout: 'paired' }])(
+  'a sensor whose memory is taken away makes the same choices, with %o',
+  (extra) => {
+    const [kept, evicted] = [false, true].map((evicts) => {
+      const sensor = createTreeSensor(dictionary, { ...size, count: 700, ...extra });
+      const requests = [];
+      while (!sensor.done) {
+        requests.push(...sensor.batch(9));
+        for (const request of sensor.pending().reverse().slice(0, 7))
+          sensor.record(request.id, readingOf(sensor, request, scene));
+        if (evicts) evictResidents(0);
+      }
+      return requests;
+    });
+    expect(evicted).toEqual(kept);
+  },
+);
 
 test('an asynchronous picture is that of the readings at its call, and can be aborted', async () => {
   const [tree, scene] = [{ kind: 'wavelet-tree', width: 16, height: 16 }, TRAINING[0]];

@@ -1,15 +1,16 @@
 // The trees that can be sensed, each as orthonormal atoms with a way to transform many patches.
 import { checkSize } from '../../core/check-arrays.js';
 import { checkChoice, checkInteger, checkObject, checkOptions } from '../../core/check.js';
-import type { Size } from '../../core/types.js';
+import type { Matrix, Size } from '../../core/types.js';
 import { asRows } from '../../linalg/block.js';
 import { matrixProduct } from '../../linalg/product.js';
+import { sparseProduct } from '../../linalg/sparse-product.js';
 import { IDENTITY } from '../../operators/operator.js';
 import { idwt2 } from '../../transforms/dwt.js';
 import type { Plan } from '../../transforms/plans.js';
 import { waveletParents } from '../../transforms/subbands.js';
 import { planDwt2, type Wavelet } from '../../transforms/wavelet-plan.js';
-import type { Floats } from '../../wasm/array.js';
+import type { Floats, Pixels } from '../../wasm/array.js';
 import { maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { checkDictionary, type AtomStatistics, type TreeDictionary } from '../dictionary.js';
@@ -64,11 +65,12 @@ function dictionaryBasis(dictionary: TreeDictionary): Basis {
         return new Float32Array(count).map((_, node) => maxAbs(all.part(node, pixels)));
       }),
     bind(scope) {
-      const D = asRows(scope.copy('f32', atoms), pixels);
+      const rowsOf = (data: Floats, cols: number) => asRows(data, cols) as Matrix<Pixels>;
+      const D = rowsOf(scope.copy('f32', atoms), pixels);
       return {
         forward: (out, x) =>
           matrixProduct(asRows(out, count), asRows(x, pixels), D, { transposeB: true }),
-        inverse: (out, c) => matrixProduct(asRows(out, pixels), asRows(c, count), D),
+        inverse: (out, c) => sparseProduct(rowsOf(out, pixels), rowsOf(c, count), D),
       };
     },
   };

@@ -1,12 +1,15 @@
 // From the coefficients that were read to a picture.
 import { NumericalError } from '../../core/errors.js';
 import { mapSteps, type Steps } from '../../core/iteration.js';
+import { evenSampleOf, quantileOf } from '../../core/statistics.js';
 import type { Raster } from '../../core/types.js';
 import { denoising, type Quality } from '../../imaging/qualities.js';
 import { mean, normalise, rescale } from '../../linalg/vector.js';
 import type { BoundOperator } from '../../operators/operator.js';
+import type { Ints, Pixels } from '../../wasm/array.js';
 import { affine, combine, findNonFinite, gather, scatterAdd } from '../../wasm/kernels.js';
-import { stepsWithScope, type Scope } from '../../wasm/scope.js';
+import type { Scope } from '../../wasm/scope.js';
+import { tallyOf, type Coefficients } from './coefficients.js';
 import type { PatchGrid } from './grid.js';
 
 /**
@@ -16,18 +19,10 @@ import type { PatchGrid } from './grid.js';
 export type Estimate = 'zeros' | Quality;
 export const ESTIMATES: readonly Estimate[] = ['zeros', 'fast', 'balanced', 'best'];
 
-/** The coefficients in the order in which they were read. */
-export interface Coefficients {
-  slots: Int32Array;
-  values: Float64Array;
-  /** The rms of their noise. */
-  noise: number;
-}
-
 /** Takes a picture to its coefficients in `slots`. */
-function bindReadings(scope: Scope, grid: PatchGrid, slots: Int32Array): BoundOperator {
+function bindReadings(scope: Scope, grid: PatchGrid, slots: Ints): BoundOperator {
   const plan = grid.bind(scope);
-  const [all, table] = [scope.allocate('f32', grid.slots), scope.copy('i32', slots)];
+  const all = scope.allocate('f32', grid.slots);
   return {
     rows: slots.length,
     cols: grid.picture.width * grid.picture.height,
@@ -35,10 +30,10 @@ function bindReadings(scope: Scope, grid: PatchGrid, slots: Int32Array): BoundOp
     orthonormalRows: true,
     apply(out, x) {
       plan.forward(all, x);
-      gather(out, all, table);
+      gather(out, all, slots);
     },
     adjoint(out, y) {
-      scatterAdd(y, table, all.fill(0));
+      scatterAdd(y, slots, all.fill(0));
       plan.inverse(out, all);
     },
   };
@@ -47,45 +42,62 @@ function bindReadings(scope: Scope, grid: PatchGrid, slots: Int32Array): BoundOp
 /** Coefficients decay so that those not read hold about this many times count·median² of energy. */
 const UNREAD_ENERGY = 0.7;
 
+/** The most coefficients that are sorted to find that median. */
+const SAMPLE = 2048;
+
 /** A guess at the rms error of the picture that takes the unread coefficients for zeros. */
-function errorOfZeros(grid: PatchGrid, values: Float64Array): number {
+function errorOfZeros(grid: PatchGrid, y: Pixels): number {
   const pixels = grid.patches * grid.basis.width * grid.basis.height;
-  if (values.length === pixels) return 0;
-  const median = values.map(Math.abs).sort()[(values.length - 1) >> 1];
-  return median * Math.sqrt((UNREAD_ENERGY * values.length) / pixels);
+  if (y.length === pixels) return 0;
+  const sample = y.length > SAMPLE ? evenSampleOf(y.view(), SAMPLE) : y.view();
+  return quantileOf(sample.map(Math.abs), 0.5) * Math.sqrt((UNREAD_ENERGY * y.length) / pixels);
 }
 
-export function pictureSteps(
+/** The rms of the coefficients' noise. */
+function noiseOf(grid: PatchGrid, read: Coefficients, spreads: Float64Array): number {
+  const { byNode } = tallyOf(grid, read);
+  const energy = byNode.reduce((total, count, node) => total + count * spreads[node] ** 2, 0);
+  return Math.sqrt(energy / read.slots.length);
+}
+
+function checkHeld(values: Pixels): void {
+  if (findNonFinite(values) >= 0)
+    throw new NumericalError('picture', 'values that Float32 can hold', 'larger ones');
+}
+
+/** `spreads` has the standard deviation of the noise on each node's coefficient. */
+export function* pictureSteps(
+  scope: Scope,
   grid: PatchGrid,
   read: Coefficients,
+  spreads: Float64Array,
   estimate: Estimate,
 ): Steps<Raster> {
   const { width, height } = grid.picture;
-  return stepsWithScope(function* (scope) {
-    const x = scope.zeros('f32', width * height);
-    if (read.slots.length === 0) return { width, height, data: x.read() };
-    const A = bindReadings(scope, grid, read.slots);
-    const y = scope.copy('f32', read.values);
-    const unit = normalise(y);
-    A.adjoint(x, y);
-    const error = estimate === 'zeros' ? 0 : errorOfZeros(grid, read.values) / unit;
-    if (estimate !== 'zeros' && error + read.noise > 0) {
-      // The denoisers work on a picture without its level.
-      const [level, flat] = [mean(x), scope.allocate('f32', y.length)];
-      A.apply(flat, scope.allocate('f32', x.length).fill(level));
-      combine(y, 1, y, -1, flat);
-      affine(x, 1, x, -level);
-      const noise = Math.min(1e3, read.noise / unit);
-      const job = { width, height, A, components: 1, x, y };
-      const steps = denoising
-        .choose({ quality: estimate })
-        .run(scope, job, { errors: [Math.max(1e-6, Math.hypot(error, noise))], noise: [noise] });
-      yield* mapSteps(steps, (step) => ({ ...step, residual: unit * step.residual }));
-      affine(x, 1, x, level);
-    }
-    rescale(x, unit, x);
-    if (findNonFinite(x) >= 0)
-      throw new NumericalError('picture', 'values that Float32 can hold', 'larger ones');
-    return { width, height, data: x.read() };
-  });
+  if (read.slots.length === 0) return { width, height, data: new Float32Array(width * height) };
+  const A = bindReadings(scope, grid, read.slots);
+  const [x, y] = [scope.allocate('f32', width * height), scope.copy('f32', read.values)];
+  checkHeld(y);
+  const unit = normalise(y);
+  A.adjoint(x, y);
+  const [error, noise] =
+    estimate === 'zeros'
+      ? [0, 0]
+      : [errorOfZeros(grid, y), Math.min(1e3, noiseOf(grid, read, spreads) / unit)];
+  if (estimate !== 'zeros' && error + noise > 0) {
+    // The denoisers work on a picture without its level.
+    const [level, flat] = [mean(x), scope.allocate('f32', y.length)];
+    A.apply(flat, scope.allocate('f32', x.length).fill(level));
+    combine(y, 1, y, -1, flat);
+    affine(x, 1, x, -level);
+    const job = { width, height, A, components: 1, x, y };
+    const steps = denoising
+      .choose({ quality: estimate })
+      .run(scope, job, { errors: [Math.max(1e-6, Math.hypot(error, noise))], noise: [noise] });
+    yield* mapSteps(steps, (step) => ({ ...step, residual: unit * step.residual }));
+    affine(x, 1, x, level);
+  }
+  rescale(x, unit, x);
+  checkHeld(x);
+  return { width, height, data: x.read() };
 }

@@ -10,10 +10,13 @@ import {
   type Steps,
 } from '../../core/iteration.js';
 import type { Box, Raster, Size } from '../../core/types.js';
-import { maxAbs } from '../../wasm/kernels.js';
-import { withScope } from '../../wasm/scope.js';
+import type { Ints } from '../../wasm/array.js';
+import { affine, chooseAtom, clamp, lastPromise, maxAbs, observeAtom } from '../../wasm/kernels.js';
+import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { basisOf, type SensingTree } from './basis.js';
-import { ESTIMATES, pictureSteps, type Coefficients, type Estimate } from './estimate.js';
+import { bindChooser } from './chooser.js';
+import { supportOf, tallyOf, type Coefficients } from './coefficients.js';
+import { ESTIMATES, pictureSteps, type Estimate } from './estimate.js';
 import { PatchGrid } from './grid.js';
 import { checkSettings, SENSING_OPTIONS, type SensingOptions, type Settings } from './settings.js';
 
@@ -74,10 +77,13 @@ const BATCH_SHARE = 0.7;
 
 const FLOAT32_MAX = 3.4e38;
 
-export class Sensor implements TreeSensor {
-  readonly settings: Settings;
+/** One unit in the last place of a Float32 above 1. */
+const JUST_OVER_ONE = 1 + 2 ** -23;
+
+class Sensor implements TreeSensor {
   count = 0;
   readingCount = 0;
+  private readonly settings: Settings;
   /** Masks for each atom. */
   private readonly shots: number;
   /** The slot of each atom that has been chosen. */
@@ -88,73 +94,58 @@ export class Sensor implements TreeSensor {
   /** For each mask; NaN until it is recorded. */
   private readonly readings: Float64Array;
   private handedOut = 0;
-  /** The first `count` are filled, and never change. */
-  private readonly read: Omit<Coefficients, 'noise'>;
-  /** The squared factors from readings to coefficients, summed over all the readings used. */
-  private noiseGain = 0;
-  /** Atoms that each patch may still have. */
-  private readonly quotas: Int32Array;
-  /** For each atom, the factor from it to its mask, or to the difference of its pair. */
-  readonly gains: Float64Array;
+  /** The first `count` are filled, and never change. `turns` has the `chosenCount` as each came in. */
+  private readonly read: { slots: Int32Array; values: Float64Array; turns: Int32Array };
 
   constructor(
-    readonly grid: PatchGrid,
+    private readonly grid: PatchGrid,
     options: SensingOptions,
   ) {
-    const { budget, fixed, paired, scale } = (this.settings = checkSettings(grid, options));
+    const { budget, paired } = (this.settings = checkSettings(grid, options));
     this.shots = paired ? 2 : 1;
-    this.chosen = new Int32Array(budget);
     this.readings = new Float64Array(this.shots * budget).fill(NaN);
-    this.read = { slots: new Int32Array(budget), values: new Float64Array(budget) };
-    this.gains = paired
-      ? new Float64Array(grid.basis.peaks()).map((peak) => 1 / peak)
-      : new Float64Array(grid.nodes).fill(scale);
-    this.quotas = new Int32Array(grid.patches).map((_, patch) =>
-      fixed ? Math.ceil((budget - patch) / grid.patches) : budget,
-    );
+    const [chosen, slots, turns] = [0, 1, 2].map(() => new Int32Array(budget));
+    this.chosen = chosen;
+    this.read = { slots, values: new Float64Array(budget), turns };
   }
 
   get done(): boolean {
-    return this.readingCount === this.handedOut && !this.hasMask(this.settings.least);
+    return (
+      this.readingCount === this.handedOut &&
+      !this.withChooser((chooser) => this.hasMask(chooser, this.settings.least))
+    );
   }
 
   next(): MaskRequest | undefined {
-    const id = this.nextId();
-    return id === undefined ? id : this.request(id);
-  }
-
-  /** `next`, without the request's description. */
-  nextId(): number | undefined {
-    return this.hasMask(this.settings.least) ? this.handedOut++ : undefined;
-  }
-
-  /** The slot of the atom behind a mask that was handed out. */
-  slotOf(id: number): number {
-    return this.chosen[id >> (this.shots - 1)];
+    return this.batch(1).at(0);
   }
 
   batch(limit?: number): MaskRequest[] {
     const most = limit === undefined ? Infinity : checkInteger('limit', limit, { min: 1 });
     const { least, budget } = this.settings;
-    if (!this.hasMask(least)) return [];
-    const requests = [];
-    const bar = budget < this.grid.slots ? Math.max(least, BATCH_SHARE * this.promise) : least;
-    while (requests.length < most && this.hasMask(bar))
-      requests.push(this.request(this.handedOut++));
-    return requests;
+    return this.withChooser((chooser) => {
+      if (!this.hasMask(chooser, least)) return [];
+      const requests = [];
+      const bar = budget < this.grid.slots ? Math.max(least, BATCH_SHARE * this.promise) : least;
+      do requests.push(this.request(this.handedOut++));
+      while (requests.length < most && this.hasMask(chooser, bar));
+      return requests;
+    });
   }
 
   mask(id: number): Raster {
-    const node = this.slotOf(this.checkId(id)) % this.grid.nodes;
-    const { basis } = this.grid;
+    const { basis, nodes } = this.grid;
     const { paired, scale } = this.settings;
-    const data = basis.atom(node);
-    if (paired) {
-      // The atom's own peak, which its gain matches only to rounding, makes the largest value 1.
-      const peak = withScope((scope) => maxAbs(scope.copy('f32', data)));
-      const gain = (id % 2 === 1 ? -1 : 1) / peak;
-      for (let i = 0; i < data.length; i++) data[i] = Math.max(0, gain * data[i]);
-    } else if (scale !== 1) for (let i = 0; i < data.length; i++) data[i] *= scale;
+    const data = basis.atom(this.slotOf(this.checkId(id)) % nodes);
+    if (paired || scale !== 1)
+      withScope((scope) => {
+        const atom = scope.copy('f32', data);
+        // The gain of a pair errs upwards, so that the clamp makes the largest value exactly 1.
+        const sign = id % 2 === 1 ? -1 : 1;
+        affine(atom, paired ? (sign * JUST_OVER_ONE) / maxAbs(atom) : scale, atom, 0);
+        if (paired) clamp(atom, atom, 0, 1);
+        atom.read(data);
+      });
     return { width: basis.width, height: basis.height, data };
   }
 
@@ -167,8 +158,7 @@ export class Sensor implements TreeSensor {
         `${id}, which was already recorded`,
       );
     const slot = this.slotOf(id);
-    const node = slot % grid.nodes;
-    const factor = 1 / this.gains[node];
+    const factor = 1 / settings.gains[slot % grid.nodes];
     const most = FLOAT32_MAX / shots / factor;
     if (typeof reading !== 'number' || !(Math.abs(reading) <= most))
       checkNumber('reading', checkNumber('reading', reading), { min: -most, max: most });
@@ -178,9 +168,8 @@ export class Sensor implements TreeSensor {
     const value = factor * (settings.paired ? readings[id & ~1] - readings[id | 1] : reading);
     if (Number.isNaN(value)) return;
     this.read.slots[this.count] = slot;
+    this.read.turns[this.count] = this.chosenCount;
     this.read.values[this.count++] = value;
-    this.noiseGain += shots * factor * factor;
-    settings.rule.observe((slot - node) / grid.nodes, node, Math.abs(value));
   }
 
   pending(): MaskRequest[] {
@@ -200,50 +189,70 @@ export class Sensor implements TreeSensor {
     return runStepsAsync(this.pictureSteps(estimate), options);
   }
 
-  pictureSteps(estimate = this.settings.estimate): Steps<Raster> {
-    checkChoice('estimate', estimate, ESTIMATES);
-    const noise = this.settings.noise * Math.sqrt(this.noiseGain / (this.count || 1));
-    const slots = this.read.slots.subarray(0, this.count);
-    const values = this.read.values.subarray(0, this.count);
-    return pictureSteps(this.grid, { slots, values, noise }, estimate);
-  }
-
   rateMap(): Raster {
-    const { across, down, patches, nodes, basis } = this.grid;
-    const counts = new Float32Array(patches);
-    for (let i = 0; i < this.count; i++) counts[(this.read.slots[i] / nodes) | 0]++;
-    return {
-      width: across,
-      height: down,
-      data: counts.map((count) => count / (basis.width * basis.height)),
-    };
+    return withScope((scope) => tallyOf(this.grid, this.coefficients(scope)).rateMap);
   }
 
   support(): Int32Array {
-    const { slots, values } = this.read;
-    // Marking the slots and listing the marks is several times quicker than sorting.
-    const marks = new Uint8Array(this.grid.slots);
-    for (let i = 0; i < this.count; i++)
-      marks[slots[i]] = +(Math.abs(values[i]) >= this.settings.least);
-    const support = new Int32Array(this.count + 1);
-    let length = 0;
-    for (let slot = 0; slot < marks.length; length += marks[slot++]) support[length] = slot;
-    return support.slice(0, length);
+    return withScope((scope) =>
+      supportOf(this.grid, this.coefficients(scope), this.settings.least),
+    );
+  }
+
+  private pictureSteps(estimate = this.settings.estimate): Steps<Raster> {
+    checkChoice('estimate', estimate, ESTIMATES);
+    const { grid, settings, count } = this;
+    return stepsWithScope((scope) =>
+      pictureSteps(scope, grid, this.coefficients(scope, count), settings.spreads, estimate),
+    );
+  }
+
+  private coefficients(scope: Scope, count = this.count): Coefficients {
+    return {
+      slots: scope.copy('i32', this.read.slots.subarray(0, count)),
+      values: scope.copy('f64', this.read.values.subarray(0, count)),
+    };
+  }
+
+  /**
+   * Lends out a chooser that knows all the choices and readings so far. It is only cached: one that
+   * was evicted is made again, and goes through them in the order in which they came.
+   */
+  private withChooser<Result>(use: (chooser: Ints) => Result): Result {
+    return withScope((scope) => {
+      const cached = scope.resident(
+        [this],
+        (owner) => ({ chooser: bindChooser(owner, this.grid, this.settings), chosen: 0, read: 0 }),
+        { costly: true },
+      );
+      const { slots, values, turns } = this.read;
+      const chooseUpTo = (turn: number): void => {
+        for (; cached.chosen < turn; cached.chosen++) chooseAtom(cached.chooser, 0);
+      };
+      for (; cached.read < this.count; cached.read++) {
+        chooseUpTo(turns[cached.read]);
+        observeAtom(cached.chooser, slots[cached.read], values[cached.read]);
+      }
+      chooseUpTo(this.chosenCount);
+      const result = use(cached.chooser);
+      cached.chosen = this.chosenCount;
+      return result;
+    });
   }
 
   /** Whether a mask can be handed out. It chooses another atom, that promises `bar`, if need be. */
-  private hasMask(bar: number): boolean {
-    const { rule, budget } = this.settings;
-    while (this.handedOut === this.shots * this.chosenCount) {
-      if (this.chosenCount === budget) return false;
-      const promise = rule.promise();
-      if (promise < bar) return false;
-      this.promise = promise;
-      const slot = rule.take();
-      if (this.quotas[Math.floor(slot / this.grid.nodes)]-- > 0)
-        this.chosen[this.chosenCount++] = slot;
-    }
+  private hasMask(chooser: Ints, bar: number): boolean {
+    if (this.handedOut < this.shots * this.chosenCount) return true;
+    const slot = this.chosenCount < this.settings.budget ? chooseAtom(chooser, bar) : -1;
+    if (slot < 0) return false;
+    this.chosen[this.chosenCount++] = slot;
+    this.promise = lastPromise(chooser);
     return true;
+  }
+
+  /** The slot of the atom behind a mask that was handed out. */
+  private slotOf(id: number): number {
+    return this.chosen[id >> (this.shots - 1)];
   }
 
   private request(id: number): MaskRequest {

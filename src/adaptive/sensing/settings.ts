@@ -6,9 +6,9 @@ import {
   checkNumber,
 } from '../../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError } from '../../core/errors.js';
+import type { AtomStatistics } from '../dictionary.js';
 import { ESTIMATES, type Estimate } from './estimate.js';
 import type { PatchGrid } from './grid.js';
-import { ParentRule, PredictionRule, type Rule } from './rules.js';
 
 /** With no `rate`, `count` or `threshold`, every atom is read. */
 export interface SensingOptions {
@@ -58,15 +58,16 @@ export interface Settings {
   /** The threshold in the units of a coefficient. */
   least: number;
   fixed: boolean;
-  rule: Rule;
+  /** What predicts the atoms' magnitudes; none under the parent's rule. */
+  statistics: AtomStatistics | undefined;
   estimate: Estimate;
   scale: number;
   paired: boolean;
-  noise: number;
+  /** For each atom, the factor from it to its mask, or to the difference of its pair. */
+  gains: Float64Array;
+  /** For each atom, the standard deviation of the noise on its coefficient. */
+  spreads: Float64Array;
 }
-
-/** The most atoms of each patch that are read before predictions are trusted. */
-const OPENING = 24;
 
 function checkBudget(
   { picture, basis, patches, slots }: PatchGrid,
@@ -112,21 +113,21 @@ function checkScale(options: SensingOptions, budget: number, paired: boolean): n
   return Math.sqrt(checkNumber('energy', energy, { min: 1e-24, max: 1e36 }) / budget);
 }
 
-function checkRule(grid: PatchGrid, options: SensingOptions, budget: number): Rule {
+function checkRule(grid: PatchGrid, options: SensingOptions): AtomStatistics | undefined {
   const { statistics } = grid.basis;
   const predicts = statistics && !options.plain && options.threshold === undefined;
   const rule = checkChoice('rule', options.rule ?? (predicts ? 'prediction' : 'parent'), [
     'parent',
     'prediction',
   ]);
-  if (rule === 'parent') return new ParentRule(grid);
+  if (rule === 'parent') return undefined;
   if (!statistics)
     throw new ArgumentRangeError(
       'rule',
       '"parent" for a tree that was not learned',
       '"prediction"',
     );
-  return new PredictionRule(grid, statistics, Math.min(OPENING, budget / grid.patches / 2));
+  return statistics;
 }
 
 export function checkSettings(grid: PatchGrid, options: SensingOptions): Settings {
@@ -136,12 +137,16 @@ export function checkSettings(grid: PatchGrid, options: SensingOptions): Setting
   const paired = checkChoice('readout', readout, ['signed', 'paired']) === 'paired';
   const budget = checkBudget(grid, options);
   const scale = checkScale(options, budget, paired);
+  const spread = checkNumber('noise', noise, { min: 0 }) * (paired ? Math.SQRT2 : 1);
+  const gains = paired
+    ? new Float64Array(grid.basis.peaks()).map((peak) => 1 / peak)
+    : new Float64Array(grid.nodes).fill(scale);
   return {
-    ...{ budget, scale, paired },
+    ...{ budget, scale, paired, gains },
     least: checkNumber('threshold', threshold, { min: 0 }) / scale,
     fixed: checkChoice('allocation', allocation, ['adaptive', 'fixed']) === 'fixed',
     estimate: checkChoice('estimate', estimate, ESTIMATES),
-    noise: checkNumber('noise', noise, { min: 0 }),
-    rule: checkRule(grid, options, budget),
+    spreads: gains.map((gain) => spread / gain),
+    statistics: checkRule(grid, options),
   };
 }

@@ -11,12 +11,16 @@ import {
 } from '../../core/iteration.js';
 import { checkSeed, Random } from '../../core/random.js';
 import type { Numbers, Raster } from '../../core/types.js';
-import { withScope } from '../../wasm/scope.js';
+import { fillNormal } from '../../linalg/vector.js';
+import { readAtoms } from '../../wasm/kernels.js';
+import { stepsWithScope, withScope } from '../../wasm/scope.js';
 import { checkGrey } from '../dictionary.js';
 import { basisOf, type SensingTree } from './basis.js';
+import { bindChooser } from './chooser.js';
+import { supportOf, tallyOf } from './coefficients.js';
+import { pictureSteps } from './estimate.js';
 import { PatchGrid } from './grid.js';
-import { Sensor } from './sensor.js';
-import { SENSING_OPTIONS, type SensingOptions } from './settings.js';
+import { checkSettings, SENSING_OPTIONS, type SensingOptions } from './settings.js';
 
 export interface AdaptiveOptions extends SensingOptions {
   /** Chooses the noise. */
@@ -37,49 +41,45 @@ export interface AdaptiveResult {
   support: Int32Array;
 }
 
-/** Readings between two reports of progress. */
-const READINGS_A_STEP = 4096;
+/** Atoms between two reports of progress. */
+const ATOMS_A_STEP = 4096;
 
-/** The coefficient in every slot. Masks are multiples of the atoms, so this answers them all. */
-function coefficientsOf(grid: PatchGrid, scene: Raster<Numbers>): Float32Array {
-  return withScope((scope) => {
-    const out = scope.allocate('f32', grid.slots);
-    grid.bind(scope).forward(out, scope.input('scene.data', 'f32', scene.data));
-    return out.read();
-  });
-}
-
-/** Plays the detector for a step's readings. False if the sensor is then done. */
-function readSome(sensor: Sensor, coefficients: Float32Array, random: Random): boolean {
-  const { grid, gains } = sensor;
-  const { paired, noise } = sensor.settings;
-  for (let i = 0; i < READINGS_A_STEP; i++) {
-    const id = sensor.nextId();
-    if (id === undefined) return false;
-    const slot = sensor.slotOf(id);
-    // Only the difference of a pair counts, so its first reading has it all.
-    const clean = paired && id % 2 === 1 ? 0 : coefficients[slot] * gains[slot % grid.nodes];
-    sensor.record(id, clean + (noise > 0 ? noise * random.normal() : 0));
-  }
-  return true;
-}
-
-function* simulationSteps(
+function simulationSteps(
   tree: SensingTree,
   scene: Raster<Numbers>,
   options: AdaptiveOptions,
 ): Steps<AdaptiveResult> {
   const { width, height } = checkGrey('scene', scene);
-  const sensor = new Sensor(new PatchGrid(basisOf(tree), { width, height }), options);
-  const { budget, estimate } = sensor.settings;
+  const grid = new PatchGrid(basisOf(tree), { width, height });
+  const settings = checkSettings(grid, options);
+  const { budget, least, paired, spreads, estimate } = settings;
   const random = new Random(checkSeed(options.seed));
-  const coefficients = coefficientsOf(sensor.grid, scene);
-  let stop = false;
-  while (!stop && readSome(sensor, coefficients, random))
-    stop = yield { stage: 'sensing', fraction: (0.2 * sensor.count) / budget, residual: 0 };
-  const image = yield* asPart(sensor.pictureSteps(stop ? 'zeros' : estimate), 0.2, 1);
-  const { count, readingCount } = sensor;
-  return { image, count, readingCount, rateMap: sensor.rateMap(), support: sensor.support() };
+  return stepsWithScope(function* (scope) {
+    // Masks are multiples of the atoms, so the coefficients in all the slots answer them all.
+    const truth = scope.allocate('f32', grid.slots);
+    withScope((scratch) =>
+      grid.bind(scratch).forward(truth, scratch.input('scene.data', 'f32', scene.data)),
+    );
+    const [chooser, noise] = [bindChooser(scope, grid, settings), scope.copy('f64', spreads)];
+    const [slots, values] = [scope.allocate('i32', budget), scope.allocate('f64', budget)];
+    let [count, stop] = [0, false];
+    while (!stop) {
+      const end = Math.min(budget, count + ATOMS_A_STEP);
+      const drawn = fillNormal(values.subarray(count, end), random);
+      count += readAtoms(slots.subarray(count, end), drawn, chooser, truth, noise, least);
+      if (count < end || count === budget) break;
+      stop = yield { stage: 'sensing', fraction: (0.2 * count) / budget, residual: 0 };
+    }
+    const read = { slots: slots.subarray(0, count), values: values.subarray(0, count) };
+    const picture = pictureSteps(scope, grid, read, spreads, stop ? 'zeros' : estimate);
+    return {
+      image: yield* asPart(picture, 0.2, 1),
+      count,
+      readingCount: (paired ? 2 : 1) * count,
+      rateMap: tallyOf(grid, read).rateMap,
+      support: supportOf(grid, read, least),
+    };
+  });
 }
 
 /**
