@@ -4,10 +4,11 @@ import { checkFinite, checkMatrix, checkNumbers } from '../core/check-arrays.js'
 import { checkChoice, checkInteger, checkList, checkNumber, checkObject } from '../core/check.js';
 import { ArgumentTypeError, describe } from '../core/errors.js';
 import type { Matrix, Numbers } from '../core/types.js';
+import { withScope } from '../wasm/scope.js';
 import type { PicturePrior } from './convolutional/prior.js';
-import type { Shape } from './inputs/examples.js';
+import { valuesIn, type Shape } from './inputs/examples.js';
 import { classesOf, modelOf, type ClassifierModel } from './model.js';
-import { pooledShape, valuesIn, type Convolution } from './network/convolution.js';
+import { pooledShape, type Convolution } from './network/convolution.js';
 import type { History } from './network/fit.js';
 import type { Layer, Network } from './network/network.js';
 
@@ -35,9 +36,7 @@ export function checkClassNames(
 
 /** A Float32 copy of `length` finite values. */
 export function checkValues(name: string, values: Numbers, length: number): Float32Array {
-  const copy = new Float32Array(checkNumbers(name, values, length));
-  checkFinite(name, copy);
-  return copy;
+  return withScope((scope) => scope.input(name, 'f32', checkNumbers(name, values, length)).read());
 }
 
 /** A copy of a matrix of weights, with a row for each of `inputs`. */

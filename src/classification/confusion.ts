@@ -3,6 +3,8 @@ import { checkInteger, checkOptions } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Matrix, Numbers } from '../core/types.js';
+import { countConfusions, largestLabel } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
 
 /** How answers compare with the true labels. */
 export interface Confusion {
@@ -23,12 +25,14 @@ export function confusionMatrix(
   const actual = checkIndices('truth', truth, below);
   const answers = checkIndices('predicted', predicted, below, actual.length);
   if (actual.length === 0) throw new ArgumentRangeError('truth', 'at least one label', 'none');
-  let [size, wrong] = [classes ?? 1, 0];
-  for (let i = 0; i < actual.length; i++) {
-    size = Math.max(size, actual[i] + 1, answers[i] + 1);
-    wrong += Number(actual[i] !== answers[i]);
-  }
-  const data = new Int32Array(size * size);
-  for (let i = 0; i < actual.length; i++) data[actual[i] * size + answers[i]]++;
-  return { counts: { rows: size, cols: size, data }, error: wrong / actual.length };
+  return withScope((scope) => {
+    const lists = [actual, answers].map((labels) => scope.copy('i32', labels));
+    const size = classes ?? 1 + Math.max(...lists.map(largestLabel));
+    const counts = scope.zeros('i32', size * size);
+    const wrong = countConfusions(lists[0], lists[1], counts, size);
+    return {
+      counts: { rows: size, cols: size, data: counts.read() },
+      error: wrong / actual.length,
+    };
+  });
 }

@@ -1,8 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { allocateRows, copyRows } from '../../src/classification/inputs/rows.js';
+import { principalAxes } from '../../src/classification/inputs/principal.js';
+import {
+  allocateRows,
+  copyRows,
+  peakColumns,
+  pickRows,
+} from '../../src/classification/inputs/rows.js';
 import { sparseProduct } from '../../src/linalg/sparse-product.js';
-import { addColumnNoise, distortPlane, drawBernoulli, stepAdam } from '../../src/wasm/kernels.js';
+import {
+  addColumnNoise,
+  countConfusions,
+  distortPlane,
+  drawBernoulli,
+  largestLabel,
+  splitAbove,
+  stepAdam,
+} from '../../src/wasm/kernels.js';
 import { withScope } from '../../src/wasm/scope.js';
 import {
   correlation,
@@ -150,5 +164,69 @@ test('a step of Adam follows its formula', () => {
       x.map((value, i) => 0.9 * value - 0.3 * step(i)),
       1e-6,
     );
+  });
+});
+
+test.each([1, 2, 3, 4, 5, 9])('rows are picked, and their peaks found, with %i columns', (cols) => {
+  const data = normals(6 * cols, cols).map(Math.round);
+  const rows = Array.from({ length: 6 }, (_, i) => [...data.subarray(i * cols, (i + 1) * cols)]);
+  withScope((scope) => {
+    const A = copyRows(scope, { rows: 6, cols, data });
+    expect([...peakColumns(A)]).toEqual(rows.map((row) => row.indexOf(Math.max(...row))));
+    const picked = (out, list) => [...pickRows(out, A, list).data.read()];
+    expect(picked(allocateRows(scope, 3, cols), [4, 0, 4])).toEqual(
+      [4, 0, 4].flatMap((i) => rows[i]),
+    );
+    expect(picked(A, [0, 2, 5])).toEqual([0, 2, 5].flatMap((i) => rows[i]));
+  });
+});
+
+test.each([0, 1, 2, 3, 4, 5, 9])('%i values are split, and as many labels counted', (length) => {
+  const values = [...new Float32Array(normals(length, 3))];
+  const [truth, answers] = [5, 7].map((by) => values.map((x) => Math.floor(Math.abs(by * x)) % 4));
+  withScope((scope) => {
+    const [x, out] = [scope.copy('f32', values), scope.allocate('f32', length)];
+    const above = values.filter((value) => value > 0.25);
+    expect(splitAbove(x, 0.25, out)).toBe(above.length);
+    expect([...x.read()]).toEqual(values.map((value) => Number(value > 0.25)));
+    expect([...out.read()]).toEqual([
+      ...above,
+      ...values.filter((value) => value <= 0.25).reverse(),
+    ]);
+
+    const [a, b, counts] = [truth, answers, Array(16).fill(0)].map((list) =>
+      scope.copy('i32', list),
+    );
+    expect(largestLabel(a)).toBe(Math.max(0, ...truth));
+    expect(countConfusions(a, b, counts, 4)).toBe(truth.filter((t, i) => t !== answers[i]).length);
+    counts
+      .read()
+      .forEach((count, at) =>
+        expect(count).toBe(truth.filter((t, i) => 4 * t + answers[i] === at).length),
+      );
+  });
+});
+
+test.each([
+  [40, 7],
+  [7, 40],
+  [300, 260],
+])('the principal axes of %i rows of %i are those that were planted', (rows, cols) => {
+  const sizes = [1, 0.1, 1e-5];
+  const wave = (k, i, n) => Math.SQRT2 * Math.cos((Math.PI * (k + 1) * (i + 0.5)) / n);
+  const axis = (k) => Array.from({ length: cols }, (_, j) => wave(k, j, cols) / Math.sqrt(cols));
+  const planted = sizes.map((_, k) => axis(k));
+  const data = new Float32Array(rows * cols).map((_, at) =>
+    sizes.reduce(
+      (sum, size, k) => sum + size * wave(k, Math.floor(at / cols), rows) * planted[k][at % cols],
+      0,
+    ),
+  );
+  withScope((scope) => {
+    const { axes, spreads } = principalAxes(scope, copyRows(scope, { rows, cols, data }), 3, 'f64');
+    sizes.forEach((size, k) => {
+      expect(spreads[k] / size).toBeCloseTo(1, 1);
+      expect(Math.abs(innerProduct(axes.data.part(k, cols).read(), planted[k]))).toBeCloseTo(1, 2);
+    });
   });
 });

@@ -1,26 +1,24 @@
 // The linear estimate of a picture with the least squared error under a prior. If a camera reads
-// the components as B = Uᵀ·S·V, the estimate is z = (readings − mean)·Vᵀ·S(S² + σ²)⁻¹·U, where σ²
-// is the detector's noise and the prior's detail on one reading.
+// the components as B, the estimate is z = (readings − mean)·Bᵀ(B·Bᵀ + σ²I)⁻¹, where σ² is the
+// detector's noise and the prior's detail on one reading.
 import type { Camera } from '../../camera/camera.js';
 import { Random } from '../../core/random.js';
-import { copyMatrix, transposeInto } from '../../linalg/block.js';
-import { matrixProduct, productOf } from '../../linalg/product.js';
-import { decomposeSingular } from '../../linalg/svd.js';
+import { copyMatrix, diagonalOf, fillDiagonal, transposeInto } from '../../linalg/block.js';
+import { factorCholesky } from '../../linalg/cholesky.js';
+import { lowerGramOf, matrixProduct, productOf } from '../../linalg/product.js';
+import { solveLowerMany } from '../../linalg/triangular.js';
 import { fillNormal, norm, rescale, rms } from '../../linalg/vector.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { allocateRows, asRow, copyRows, readRows, scaleRows, type Rows } from '../inputs/rows.js';
+import { allocateRows, asRow, copyRows, readRows, type Rows } from '../inputs/rows.js';
 import type { ReadingFacts } from '../model.js';
 import { measureRows, type Features } from '../training/features.js';
 import type { PicturePrior } from './prior.js';
 
-/** All that depends on the camera: z = features·rotation. */
-export interface Estimator {
-  features: Features;
-  rotation: Rows;
-}
-
 /** White pictures that measure the masks' size. */
 const PROBES = 16;
+
+/** σ² is held within this factor of the trace of B·Bᵀ, so that Float64 can factor their sum. */
+const RANGE = 1e12;
 
 /** What a model with a prior says of the readings of this camera. */
 export function readingFactsFor(
@@ -42,27 +40,28 @@ export function readingFactsFor(
   });
 }
 
-/** `noise` is that of a raw reading, in the prior's units. */
-export function bindEstimator(
-  owner: Scope,
+/** The map from a camera's readings to z. `noise` is that of a raw reading, in the prior's units. */
+export function estimatorFor(
   camera: Camera,
   prior: PicturePrior,
   noise: number,
-): Estimator {
+): Pick<Features, 'mean' | 'map'> {
   return withScope((scope) => {
     const probes = allocateRows(scope, PROBES, prior.mean.length);
     fillNormal(probes.data, new Random(0));
     const detail = prior.rest * rms(measureRows(scope, camera, probes).data);
-    const [mean, B] = [asRow(prior.mean), prior.components].map((rows) =>
+    const [mean, map] = [asRow(prior.mean), prior.components].map((rows) =>
       measureRows(scope, camera, copyRows(scope, rows)),
     );
-    const { values, left, right } = decomposeSingular(scope, B);
-    const scales = values.map((value) => value / (value ** 2 + detail ** 2 + noise ** 2 || 1));
-    scaleRows(right as Rows, scales);
-    return {
-      features: { mean: mean.data.read(), map: readRows(right as Rows), scales },
-      rotation: copyMatrix(owner, 'f32', left),
-    };
+    const B = copyMatrix(scope, 'f64', map);
+    const gram = lowerGramOf(scope, B, false);
+    const [squares, trace] = [diagonalOf(gram), norm(B.data) ** 2 || 1];
+    const variance = Math.min(trace * RANGE, Math.max(trace / RANGE, detail ** 2 + noise ** 2));
+    fillDiagonal(gram, (i) => squares[i] + variance);
+    factorCholesky(gram);
+    for (const transposed of [false, true]) solveLowerMany(gram, B, transposed);
+    map.data.set(B.data);
+    return { mean: mean.data.read(), map: readRows(map) };
   });
 }
 
@@ -83,11 +82,6 @@ export function bindBasis(owner: Scope, prior: PicturePrior, channels: number): 
   return basis;
 }
 
-/** Writes the estimates, less the mean picture, for rows of a camera's features. */
-export function drawEstimates(out: Rows, features: Rows, rotation: Rows, basis: Rows): void {
-  withScope((scope) => matrixProduct(out, productOf(scope, features, rotation), basis));
-}
-
 /** The map from rows of (readings − mean)/unit to the network's inputs. */
 export function bindEstimate(
   owner: Scope,
@@ -95,11 +89,10 @@ export function bindEstimate(
   prior: PicturePrior,
   noise: number,
 ): (out: Rows, readings: Rows) => void {
-  const { features, rotation } = bindEstimator(owner, camera, prior, noise);
+  const map = copyRows(owner, estimatorFor(camera, prior, noise).map);
   const basis = bindBasis(owner, prior, prior.mean.length / (camera.width * camera.height));
-  const map = copyRows(owner, features.map);
   return (out, readings) =>
     withScope((scope) =>
-      drawEstimates(out, productOf(scope, readings, map, { transposeB: true }), rotation, basis),
+      matrixProduct(out, productOf(scope, readings, map, { transposeB: true }), basis),
     );
 }

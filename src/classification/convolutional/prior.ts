@@ -2,20 +2,12 @@
 // standard normal z, plus white detail.
 import type { Random } from '../../core/random.js';
 import type { Matrix } from '../../core/types.js';
-import { leadingSingular } from '../../linalg/truncated-svd.js';
 import { rms } from '../../linalg/vector.js';
 import { withScope } from '../../wasm/scope.js';
 import { bindAugment } from '../inputs/augment.js';
 import type { Examples } from '../inputs/examples.js';
-import {
-  allocateRows,
-  centre,
-  pickRows,
-  readRows,
-  scaleRows,
-  someRows,
-  type Rows,
-} from '../inputs/rows.js';
+import { principalAxes } from '../inputs/principal.js';
+import { allocateRows, centre, pickRows, readRows, scaleRows } from '../inputs/rows.js';
 
 /** The statistics of the training pictures, after they were divided by the model's `unit`. */
 export interface PicturePrior {
@@ -50,10 +42,13 @@ export function learnPrior(examples: Examples, augment: number, random: Random):
 
     const mean = centre(scope, sample).read();
     const spread = rms(sample.data) || 1;
-    const count = Math.min(MOST_COMPONENTS, rows, sample.cols);
-    const { values, right } = leadingSingular(scope, sample, count, { tolerance: 1e-2 });
-    const lengths = values.map((value) => value / Math.sqrt(rows));
-    const components = someRows(right as Rows, count);
+    // Components too faint for Float32 to tell apart are far below the least rest.
+    const { axes: components, spreads: lengths } = principalAxes(
+      scope,
+      sample,
+      MOST_COMPONENTS,
+      'f32',
+    );
     scaleRows(components, lengths);
     const explained = Math.hypot(...lengths) ** 2 / sample.cols;
     const rest = Math.sqrt(Math.max(spread ** 2 - explained, (LEAST_REST * spread) ** 2));

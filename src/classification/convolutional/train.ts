@@ -5,15 +5,17 @@ import type { Steps } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { Random } from '../../core/random.js';
 import type { Numbers } from '../../core/types.js';
+import { matrixProduct } from '../../linalg/product.js';
+import { fillNormal } from '../../linalg/vector.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import type { Examples, Shape } from '../inputs/examples.js';
-import { allocateRows, someRows } from '../inputs/rows.js';
+import { valuesIn, type Examples, type Shape } from '../inputs/examples.js';
+import { allocateRows, copyRows, someRows } from '../inputs/rows.js';
 import { modelOf, type ClassifierModel } from '../model.js';
-import { pooledShape, valuesIn } from '../network/convolution.js';
+import { pooledShape } from '../network/convolution.js';
 import { fitNetwork, type Fitted } from '../network/fit.js';
 import type { Sensor } from '../network/learner.js';
 import { randomLayer, randomNetwork, type Network } from '../network/network.js';
-import { cameraSensor } from '../training/features.js';
+import { bindFeatures } from '../training/features.js';
 import type { Journal } from '../training/journal.js';
 import {
   checkHidden,
@@ -22,7 +24,7 @@ import {
   type Plan,
   type BaseSchedule,
 } from '../training/settings.js';
-import { bindBasis, bindEstimator, drawEstimates, readingFactsFor } from './estimate.js';
+import { bindBasis, estimatorFor, readingFactsFor } from './estimate.js';
 import { learnPrior, type PicturePrior } from './prior.js';
 
 /** Its epochs are few, so for a small set they grow here as well as in `scheduleFor`. */
@@ -108,17 +110,23 @@ function* estimatingSensor(
 ): Steps<Sensor> {
   const basis = bindBasis(scope, prior, examples.channels);
   function through(camera: Camera, noise: number): Sensor['sense'] {
-    const { features, rotation } = bindEstimator(scope, camera, prior, noise / examples.unit);
-    const sensor = cameraSensor(scope, camera, examples, features, noise);
+    const estimator = estimatorFor(camera, prior, noise);
+    const estimate = bindFeatures(scope, camera, examples.channels, estimator);
+    const noiseMap = noise > 0 && copyRows(scope, estimator.map);
     return (inputs, pictures, random) =>
       withScope((scratch) => {
-        const seen = allocateRows(scratch, pictures.rows, rotation.rows);
-        sensor.sense(seen, pictures, random);
-        drawEstimates(inputs, seen, rotation, basis);
+        const z = allocateRows(scratch, pictures.rows, basis.rows);
+        estimate(z, pictures);
+        if (noiseMap) {
+          const errors = allocateRows(scratch, pictures.rows, noiseMap.cols);
+          fillNormal(errors.data, random, noise);
+          matrixProduct(z, errors, noiseMap, { transposeB: true, beta: 1 });
+        }
+        matrixProduct(inputs, z, basis);
       });
   }
   yield* pause();
-  const senseHeldOut = through(own, ownNoise);
+  const senseHeldOut = through(own, ownNoise / examples.unit);
   const pool: Sensor['sense'][] = [];
   for (const camera of others) {
     yield* pause();

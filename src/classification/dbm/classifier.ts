@@ -29,13 +29,14 @@ import {
 } from '../boltzmann/visible.js';
 import { checkKind, checkNetwork } from '../check-model.js';
 import {
+  copyPictures,
   loadExamples,
-  loadPictures,
   sampleOf,
+  shapeFor,
   type Examples,
   type Shape,
 } from '../inputs/examples.js';
-import { columnMoments, someRows, type Rows } from '../inputs/rows.js';
+import { columnMoments, type Rows } from '../inputs/rows.js';
 import { fitNetwork, type Fitted, type Schedule } from '../network/fit.js';
 import { bindNetwork, outputLayer, withFirstLayer, type Network } from '../network/network.js';
 import { predict, type Classifications } from '../network/predict.js';
@@ -205,10 +206,11 @@ export function classifyPictures(
   images: readonly Raster<Numbers>[],
 ): Classifications {
   const { network, unit, ...shape } = checkDbm(dbm);
-  return withScope((scope) => {
-    const { pictures } = loadPictures(scope, images, shape);
-    return predict(scope, bindNetwork(scope, network), 'images', pictures.rows, (inputs, first) =>
-      rescale(inputs.data, 1 / unit, someRows(pictures, inputs.rows, first).data),
-    );
-  });
+  shapeFor(images, shape);
+  return withScope((scope) =>
+    predict(scope, bindNetwork(scope, network), 'images', images.length, (inputs, first) => {
+      copyPictures(inputs, images, shape, first);
+      rescale(inputs.data, 1 / unit, inputs.data);
+    }),
+  );
 }

@@ -1,6 +1,5 @@
 // Turns a first layer W that takes pictures into one that takes a camera's features.
 import type { Camera } from '../../camera/camera.js';
-import { Random } from '../../core/random.js';
 import { rowOf, transposeOf } from '../../linalg/block.js';
 import { productOf } from '../../linalg/product.js';
 import { norm, rescale } from '../../linalg/vector.js';
@@ -18,7 +17,7 @@ import {
   type Rows,
 } from '../inputs/rows.js';
 import { withFirstLayer, type Network } from '../network/network.js';
-import { cameraSensor, measureRows, sampleFor, type Features } from '../training/features.js';
+import { bindFeatures, measureRows, sampleFor, type Features } from '../training/features.js';
 import type { PictureNetwork } from './classifier.js';
 
 export const PROJECTIONS = ['corrected', 'dissertation'] as const;
@@ -45,7 +44,7 @@ type Projector = (
 const corrected: Projector = (scope, W, { camera, examples, features, noise }) => {
   const sample = sampleFor(scope, camera, examples);
   const seen = allocateRows(scope, sample.rows, features.map.rows);
-  cameraSensor(scope, camera, examples, features, 0).sense(seen, sample, new Random(0));
+  bindFeatures(scope, camera, examples.channels, features)(seen, sample);
   const inputs = productOf(scope, sample, W);
   const shift = asRow(centre(scope, inputs));
   const weights = productOf(scope, seen, inputs, { transposeA: true, alpha: 1 / sample.rows });

@@ -6,14 +6,24 @@ import type { Steps } from '../../core/iteration.js';
 import type { Random } from '../../core/random.js';
 import { meanOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
-import { copyMatrix } from '../../linalg/block.js';
-import { productOf } from '../../linalg/product.js';
-import { leadingSingular } from '../../linalg/truncated-svd.js';
+import { copyMatrix, diagonalOf, rowOf } from '../../linalg/block.js';
+import { gramOfRows, productOf } from '../../linalg/product.js';
+import { orthonormaliseRows } from '../../linalg/qr.js';
 import { makeUnit } from '../../linalg/vector.js';
+import type { Pixels } from '../../wasm/array.js';
 import { combine, dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { sampleOf, type Examples } from '../inputs/examples.js';
-import { allocateRows, centre, planesOf, readRows, scaleRows, type Rows } from '../inputs/rows.js';
+import { principalAxes } from '../inputs/principal.js';
+import {
+  allocateRows,
+  centre,
+  peakColumns,
+  planesOf,
+  readRows,
+  scaleRows,
+  type Rows,
+} from '../inputs/rows.js';
 import type { Journal } from '../training/journal.js';
 import { completeMasks } from './masks.js';
 
@@ -22,6 +32,31 @@ const ROUNDS = 8;
 
 /** How much a round favours a secant that kept the mean share of its length less than another. */
 const REWEIGHTING = 0.25;
+
+/** The masks are sought among this many of the secants' unweighted principal axes. */
+const spanFor = (count: number): number => 4 * count + 16;
+
+/** For each row of `sample`, the nearest one of another class. */
+function nearestStrangers(sample: Rows, labels: Int32Array): Int32Array {
+  return withScope((scope) => {
+    // The nearest b to a has the largest a·b − |b|²/2.
+    const scores = allocateRows(scope, sample.rows, sample.rows);
+    gramOfRows(scores, sample);
+    const squares = diagonalOf(scores);
+    const penalties = new Map<number, Pixels>();
+    labels.forEach((label, i) => {
+      const penalty =
+        penalties.get(label) ??
+        scope.copy(
+          'f32',
+          squares.map((square, j) => (labels[j] === label ? Infinity : square / 2)),
+        );
+      penalties.set(label, penalty);
+      combine(rowOf(scores, i), 1, rowOf(scores, i), -1, penalty);
+    });
+    return peakColumns(scores);
+  });
+}
 
 /** For each sampled picture, the secants to the nearest and to a random one of another class. */
 function findSecants(scope: Scope, examples: Examples, random: Random): Rows {
@@ -32,25 +67,17 @@ function findSecants(scope: Scope, examples: Examples, random: Random): Rows {
   );
   const { rows, cols } = sample;
   const labels = examples.training.subarray(0, rows).map((row) => examples.labels[row]);
-  const gram = withScope((scratch) => {
-    centre(scratch, sample);
-    return productOf(scratch, sample, sample, { transposeB: true }).data.read();
-  });
-  const everyone = firstIndices(rows);
-  const squares = Float32Array.from(everyone, (j) => gram[j * (rows + 1)]);
+  centre(scope, sample);
+  const secants = allocateRows(scope, 2 * rows, cols);
+  const nearest = nearestStrangers(sample, labels);
   /** For each class, the pictures of the others. */
   const strangers = new Map<number, Int32Array>();
-  const secants = allocateRows(scope, 2 * rows, cols);
+  const everyone = firstIndices(rows);
   for (let i = 0; i < rows; i++) {
     const others = strangers.get(labels[i]) ?? everyone.filter((j) => labels[j] !== labels[i]);
     strangers.set(labels[i], others);
     const any = others.at(random.below(others.length)) ?? i;
-    let [nearest, least] = [any, squares[any] - 2 * gram[i * rows + any]];
-    for (let k = 0; k < others.length; k++) {
-      const distance = squares[others[k]] - 2 * gram[i * rows + others[k]];
-      if (distance < least) [nearest, least] = [others[k], distance];
-    }
-    [nearest, any].forEach((j, which) => {
+    [nearest[i], any].forEach((j, which) => {
       const secant = secants.data.part(2 * i + which, cols);
       combine(secant, 1, sample.data.part(i, cols), -1, sample.data.part(j, cols));
       makeUnit(secant);
@@ -67,19 +94,21 @@ export function secantMasks(
   const { channels } = examples;
   return stepsWithScope(function* (scope) {
     const secants = findSecants(scope, examples, journal.random());
-    const planes = planesOf(secants, channels);
+    const whole = planesOf(secants, channels);
+    const { axes } = principalAxes(scope, whole, spanFor(count), 'f32');
+    orthonormaliseRows(scope, axes);
+    // From here on, secants and masks are coordinates along those axes.
+    const planes = productOf(scope, whole, axes, { transposeB: true });
     const weights = scope.allocate('f32', secants.rows).fill(1);
-    const masks = allocateRows(scope, Math.min(count, planes.rows), planes.cols);
+    const masks = allocateRows(scope, Math.min(count, axes.rows), axes.rows);
 
     /** Fits the masks to the weighted secants. Gives the squared length that each one keeps. */
     function project(): Float32Array {
       return withScope((scratch) => {
-        const weighted = copyMatrix(scratch, 'f32', secants);
-        scaleRows(weighted, weights.read().map(Math.sqrt));
-        masks.data.set(
-          leadingSingular(scratch, planesOf(weighted, channels), masks.rows, { tolerance: 1e-2 })
-            .right.data,
-        );
+        const weighted = copyMatrix(scratch, 'f32', planes);
+        const bySecant = { ...weighted, rows: secants.rows, cols: channels * axes.rows };
+        scaleRows(bySecant, weights.read().map(Math.sqrt));
+        masks.data.set(principalAxes(scratch, weighted, masks.rows, 'f32').axes.data);
         const { data } = productOf(scratch, planes, masks, { transposeB: true });
         const size = channels * masks.rows;
         return new Float32Array(secants.rows).map((_, i) =>
@@ -104,6 +133,6 @@ export function secantMasks(
       arrays: [weights, masks.data],
       run,
     });
-    return readRows(completeMasks(scope, masks, count, journal.random()));
+    return readRows(completeMasks(scope, productOf(scope, masks, axes), count, journal.random()));
   });
 }

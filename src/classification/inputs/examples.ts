@@ -38,6 +38,10 @@ const SAMPLE = 4096;
 
 const SPLIT_STREAM = 0x73706c;
 
+export function valuesIn({ width, height, channels }: Shape): number {
+  return width * height * channels;
+}
+
 export function describeShape({ width, height, channels }: Shape): string {
   return `${width}x${height}${channels === 1 ? '' : ` with ${channels} channels`}`;
 }
@@ -49,30 +53,54 @@ export function checkCameraSize(camera: Size, { width, height }: Size): void {
   }
 }
 
-/** Copies pictures of one shape into rows. What `expected` leaves open, the first picture settles. */
+/** The shape that a list of pictures must have. What `expected` leaves open, the first one settles. */
+export function shapeFor(images: readonly Raster<Numbers>[], expected: Partial<Shape> = {}): Shape {
+  const first = checkRaster('images[0]', checkList('images', images, { least: 1 })[0]);
+  const { width = first.width, height = first.height, channels = first.channels } = expected;
+  checkLimit('images', images.length * first.data.length, LIMITS.values, 'values in all');
+  return checkPicture(images, 0, { width, height, channels });
+}
+
+function checkPicture(images: readonly Raster<Numbers>[], i: number, shape: Shape): Shape {
+  const image = checkRaster(`images[${i}]`, images[i]);
+  if (isOfShape(image, shape)) return shape;
+  throw new ArgumentRangeError(`images[${i}]`, describeShape(shape), describeShape(image));
+}
+
+function isOfShape({ width, height, channels = 1 }: Raster<Numbers>, shape: Shape): boolean {
+  return width === shape.width && height === shape.height && channels === shape.channels;
+}
+
+/** Checks the pictures from number `first` on, and copies them into the rows of `out`. */
+export function copyPictures(
+  out: Rows,
+  images: readonly Raster<Numbers>[],
+  shape: Shape,
+  first = 0,
+): void {
+  const values = out.data.view();
+  for (let row = 0; row < out.rows; row++) {
+    const image = images[first + row] as Raster<Numbers> | undefined;
+    // The whole check takes longer than the copy of a small picture.
+    const plain = image?.data instanceof Float32Array && image.data.length === out.cols;
+    if (!plain || !isOfShape(image, shape)) checkPicture(images, first + row, shape);
+    values.set(images[first + row].data, row * out.cols);
+  }
+  const bad = findNonFinite(out.data);
+  if (bad < 0) return;
+  const i = first + Math.floor(bad / out.cols);
+  throw nonFiniteError(`images[${i}].data`, images[i].data, bad % out.cols);
+}
+
+/** Copies pictures of one shape into new rows. */
 export function loadPictures(
   scope: Scope,
   images: readonly Raster<Numbers>[],
-  expected: Partial<Shape> = {},
+  expected?: Partial<Shape>,
 ): Shape & { pictures: Rows } {
-  checkList('images', images, { least: 1 });
-  const first = checkRaster('images[0]', images[0]);
-  const { width = first.width, height = first.height, channels = first.channels } = expected;
-  const shape = { width, height, channels };
-  checkLimit('images', images.length * first.data.length, LIMITS.values, 'values in all');
-  const pictures = allocateRows(scope, images.length, first.data.length);
-  const values = pictures.data.view();
-  for (let i = 0; i < images.length; i++) {
-    const image = checkRaster(`images[${i}]`, images[i]);
-    if (image.width !== width || image.height !== height || image.channels !== channels)
-      throw new ArgumentRangeError(`images[${i}]`, describeShape(shape), describeShape(image));
-    values.set(image.data, i * pictures.cols);
-  }
-  const bad = findNonFinite(pictures.data);
-  if (bad >= 0) {
-    const i = Math.floor(bad / pictures.cols);
-    throw nonFiniteError(`images[${i}].data`, images[i].data, bad % pictures.cols);
-  }
+  const shape = shapeFor(images, expected);
+  const pictures = allocateRows(scope, images.length, valuesIn(shape));
+  copyPictures(pictures, images, shape);
   return { ...shape, pictures };
 }
 

@@ -6,6 +6,8 @@ import type { Pixels } from '../../wasm/array.js';
 import {
   addColumnMoments,
   affine,
+  gatherRows,
+  labelRows,
   multiply,
   rectifyUnits,
   transposeTimesVector,
@@ -33,11 +35,17 @@ export function someRows({ cols, data }: Rows, rows: number, first = 0): Rows {
 
 /** Copies the listed rows of A to the top of `out`, which may be A if the list rises. */
 export function pickRows(out: Rows, A: Rows, list: ArrayLike<number>): Rows {
-  const [to, from, { cols }] = [out.data.view(), A.data.view(), A];
-  for (let i = 0; i < list.length; i++) {
-    to.set(from.subarray(list[i] * cols, (list[i] + 1) * cols), i * cols);
-  }
+  withScope((scope) => gatherRows(scope.copy('i32', list), out.data, A.data, A.cols));
   return someRows(out, list.length);
+}
+
+/** For each row, the first column that holds its largest value. */
+export function peakColumns({ rows, cols, data }: Rows): Int32Array {
+  return withScope((scope) => {
+    const columns = scope.allocate('i32', rows);
+    labelRows(columns, data, cols);
+    return columns.read();
+  });
 }
 
 /** out = factor times the sum of the rows of A */

@@ -2,7 +2,7 @@
 import { meanOf, varianceOf } from '../../core/statistics.js';
 import { dot, softmaxRows } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import type { Rows } from '../inputs/rows.js';
+import { peakColumns, type Rows } from '../inputs/rows.js';
 
 export interface Assessment {
   /** The share of wrong answers. */
@@ -14,17 +14,11 @@ export interface Assessment {
   lossError: number;
 }
 
-export function indexOfLargest(values: ArrayLike<number>, start: number, count: number): number {
-  let best = 0;
-  for (let i = 1; i < count; i++) if (values[start + i] > values[start + best]) best = i;
-  return best;
-}
-
 export function assess(scores: Rows, labels: Int32Array): Assessment {
   const { rows, cols, data } = scores;
   const values = data.read();
   const own = Array.from(labels, (label, row) => values[row * cols + label]);
-  const wrong = labels.filter((label, row) => indexOfLargest(values, row * cols, cols) !== label);
+  const wrong = peakColumns(scores).filter((answer, row) => answer !== labels[row]);
   // As if one more label were drawn by lot. Without it, a faultless set would ask for certainty.
   const target = (rows * meanOf(own) + meanOf(values)) / (rows + 1);
   return withScope((scope) => {

@@ -36,10 +36,6 @@ export function pooledShape({ width, height }: Shape, channels: number): Shape {
   return { width: Math.ceil(width / 2), height: Math.ceil(height / 2), channels };
 }
 
-export function valuesIn({ width, height, channels }: Shape): number {
-  return width * height * channels;
-}
-
 /** One group of pictures, with a row for each of its pixels in `patches` and `responses`. */
 interface Group {
   /** Its part of a batch. */

@@ -10,8 +10,9 @@ import {
   rectifyUnits,
 } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
+import { valuesIn } from '../inputs/examples.js';
 import { addBias, allocateRows, someRows, sumRows, type Rows } from '../inputs/rows.js';
-import { convolve, convolveBack, valuesIn, type Convolution } from './convolution.js';
+import { convolve, convolveBack, type Convolution } from './convolution.js';
 
 /** A row of inputs times `weights`, plus `bias`. */
 export interface Layer<Data = Float32Array> {

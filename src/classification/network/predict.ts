@@ -5,8 +5,7 @@ import type { Matrix } from '../../core/types.js';
 import type { Pixels } from '../../wasm/array.js';
 import { findNonFinite, softmaxRows } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import type { Rows } from '../inputs/rows.js';
-import { indexOfLargest } from './calibration.js';
+import { peakColumns, type Rows } from '../inputs/rows.js';
 import { allocateSignals, firstSignals, forward, type Network } from './network.js';
 
 /** The answers for a batch. */
@@ -31,7 +30,7 @@ export function predict(
   const room = allocateSignals(scope, network, Math.min(rows, BATCH));
   const { cols } = room[room.length - 1];
   checkLimit(name, rows * cols, LIMITS.values, 'probabilities');
-  const data = new Float32Array(rows * cols);
+  const [labels, data] = [new Int32Array(rows), new Float32Array(rows * cols)];
   for (let first = 0; first < rows; first += BATCH) {
     const signals = firstSignals(room, Math.min(BATCH, rows - first));
     fill(signals[0], first);
@@ -44,7 +43,7 @@ export function predict(
       );
     softmaxRows(scores, scores, cols, 1);
     data.set(scores.view(), first * cols);
+    labels.set(peakColumns(signals[signals.length - 1]), first);
   }
-  const labels = new Int32Array(rows).map((_, row) => indexOfLargest(data, row * cols, cols));
   return { labels, probabilities: { rows, cols, data } };
 }

@@ -4,13 +4,14 @@ import { checkChoice, checkList, checkNumber, checkObject } from '../../core/che
 import { ArgumentRangeError } from '../../core/errors.js';
 import { evenSampleOf, meanOf, varianceOf } from '../../core/statistics.js';
 import type { Numbers, Raster } from '../../core/types.js';
-import { rescale } from '../../linalg/vector.js';
+import { mean, rescale, standardDeviation } from '../../linalg/vector.js';
 import {
   checkComponents,
   type MixturePrior,
 } from '../../solvers/message-passing/priors/mixture-prior.js';
-import { maxAbs } from '../../wasm/kernels.js';
-import { withScope } from '../../wasm/scope.js';
+import type { Pixels } from '../../wasm/array.js';
+import { affine, maxAbs, splitAbove } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
 import type { BoltzmannMachine } from '../boltzmann/machine.js';
 import { trainRbm, type RbmOptions } from '../boltzmann/train.js';
 import { checkMachine } from '../boltzmann/use.js';
@@ -40,35 +41,45 @@ const BACKGROUND_SHARE = 0.25;
 /** The lit values are cut into this many equal parts, with a Gaussian for each. */
 const LIT_COMPONENTS = 3;
 
-/** About so many pixels are sorted to find those. */
-const SAMPLE = 2 ** 18;
+/** The most values that are sorted to find the background, or those parts. */
+const SAMPLE = 4096;
 
 /** A lit component is at least this wide, so that it can follow a scene of another brightness. */
 const LEAST_STD = 0.1;
 
-/** The value above which a pixel is lit, and the components on either side of it. */
-function fitValues(pixels: Float32Array): { threshold: number } & Pick<RbmPrior, 'components'> {
-  // Steps of the golden ratio fall in with no period of the pictures.
-  const sorted = (
-    pixels.length <= SAMPLE ? new Float64Array(pixels) : evenSampleOf(pixels, SAMPLE)
-  ).sort();
-  const { length } = sorted;
-  if (sorted[0] === sorted[length - 1])
+function sortedSample(values: Pixels): Float64Array {
+  const view = values.view();
+  return (view.length <= SAMPLE ? new Float64Array(view) : evenSampleOf(view, SAMPLE)).sort();
+}
+
+/** Turns pixels into 1 if they are lit and otherwise 0, and gives the components of their values. */
+function markLit(scope: Scope, pixels: Pixels): RbmPrior['components'] {
+  const sample = sortedSample(pixels);
+  const [least, low, most] = [
+    0,
+    Math.floor(BACKGROUND_SHARE * sample.length),
+    sample.length - 1,
+  ].map((at) => sample[at]);
+  const values = scope.allocate('f32', pixels.length);
+  const count = splitAbove(pixels, low === least && most > least ? least : mean(pixels), values);
+  if (count === 0 || count === pixels.length)
     throw new ArgumentRangeError('images', 'pictures with some detail', 'one value throughout');
-  const onBackground = sorted[Math.floor(BACKGROUND_SHARE * length)] === sorted[0];
-  const threshold = onBackground ? sorted[0] : meanOf(sorted);
-  const dark = sorted.findIndex((value) => value > threshold);
-  const parts = Math.min(LIT_COMPONENTS, length - dark);
-  const edges = Array.from(
-    { length: parts + 1 },
-    (_, k) => dark + Math.floor((k * (length - dark)) / parts),
-  );
-  const components = edges.map((end, k) => {
-    const values = sorted.subarray(k === 0 ? 0 : edges[k - 1], end);
-    const std = Math.max(Math.sqrt(varianceOf(values)), k === 0 ? 0 : LEAST_STD);
-    return { weight: values.length / length, mean: meanOf(values), std };
-  });
-  return { threshold, components };
+
+  const [lit, dark] = [sortedSample(values.subarray(0, count)), values.subarray(count)];
+  // Measured from one of its values, a plain background has no spread even in rounding.
+  const base = dark.view()[0];
+  affine(dark, 1, dark, -base);
+  const share = count / pixels.length;
+  const parts = Math.min(LIT_COMPONENTS, lit.length);
+  const edge = (k: number): number => Math.floor((k * lit.length) / parts);
+  return [
+    { weight: 1 - share, mean: base + mean(dark), std: standardDeviation(dark) },
+    ...Array.from({ length: parts }, (_, k) => {
+      const part = lit.subarray(edge(k), edge(k + 1));
+      const std = Math.max(Math.sqrt(varianceOf(part)), LEAST_STD);
+      return { weight: (share * part.length) / lit.length, mean: meanOf(part), std };
+    }),
+  ];
 }
 
 /**
@@ -82,13 +93,11 @@ export function trainRbmPrior(
   checkChoice('visible', (checkObject('options', options) as RbmOptions).visible ?? 'binary', [
     'binary',
   ]);
-  const { width, height, data } = withScope((scope) => {
+  const { width, height, components, data } = withScope((scope) => {
     const { pictures, ...shape } = loadPictures(scope, images, { channels: 1 });
     rescale(pictures.data, 1 / (maxAbs(pictures.data) || 1), pictures.data);
-    return { ...shape, data: pictures.data.read() };
+    return { ...shape, components: markLit(scope, pictures.data), data: pictures.data.read() };
   });
-  const { threshold, components } = fitValues(data);
-  for (let i = 0; i < data.length; i++) data[i] = Number(data[i] > threshold);
   const machine = trainRbm({ rows: images.length, cols: width * height, data }, options);
   return { kind: 'rbm-prior', width, height, machine, components };
 }

@@ -6,13 +6,13 @@ import { meanOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
 import { matrixProduct, productOf } from '../../linalg/product.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
-import { leadingSingular } from '../../linalg/truncated-svd.js';
 import { rms } from '../../linalg/vector.js';
 import { bindOperator } from '../../operators/bind.js';
 import type { Pixels } from '../../wasm/array.js';
 import { addColumnNoise, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { sampleOf, type Examples } from '../inputs/examples.js';
+import { principalAxes } from '../inputs/principal.js';
 import {
   addBias,
   allocateRows,
@@ -82,13 +82,11 @@ export function principalFeatures(sample: Rows, count: number, noise: number): F
   return withScope((scope) => {
     const level = maxAbs(sample.data) || 1;
     const mean = centre(scope, sample).read();
-    const most = Math.min(count, sample.rows, sample.cols);
-    const { values, right } = leadingSingular(scope, sample, most, { tolerance: 1e-2 });
-    const spreads = values.map((value) => value / Math.sqrt(sample.rows));
+    const { axes, spreads } = principalAxes(scope, sample, count, 'f64');
     const real = spreads.filter((spread) => spread > ROUNDING * Math.max(level, spreads[0]));
     const kept = real.length > 0 ? real : Float64Array.of(level);
     const scales = scalesFor(kept.map((spread) => Math.hypot(spread, noise)));
-    const map = someRows(right as Rows, scales.length);
+    const map = someRows(axes, scales.length);
     scaleRows(map, scales);
     return { mean, scales, map: readRows(map) };
   });
@@ -107,24 +105,26 @@ export function findFeatures(camera: Camera, examples: Examples, noise: number):
   });
 }
 
-/** From pictures to features, before the mean is taken off. */
-function bindFeatureMap(
+/** From pictures to (readings − mean)·mapᵀ. */
+export function bindFeatures(
   scope: Scope,
   camera: Camera,
   channels: number,
-  features: Features,
+  features: Pick<Features, 'mean' | 'map'>,
 ): (out: Rows, pictures: Rows) => void {
-  const map = copyRows(scope, features.map);
+  const [mean, map] = [asRow(features.mean), features.map].map((rows) => copyRows(scope, rows));
+  const shift = productOf(scope, mean, map, { transposeB: true, alpha: -1 }).data;
   const values = channels * camera.width * camera.height;
-  if (values * map.rows > DIRECT_VALUES) {
-    return (out, pictures) =>
+  const direct = values * map.rows <= DIRECT_VALUES && allocateRows(scope, map.rows, values);
+  if (direct) eachPlane(direct, map, channels, bindOperator(scope, 'f32', camera.operator).adjoint);
+  return (out, pictures) => {
+    if (direct) sparseProduct(out, pictures, direct, { transposeB: true });
+    else
       withScope((scratch) =>
         matrixProduct(out, measureRows(scratch, camera, pictures), map, { transposeB: true }),
       );
-  }
-  const direct = allocateRows(scope, map.rows, values);
-  eachPlane(direct, map, channels, bindOperator(scope, 'f32', camera.operator).adjoint);
-  return (out, pictures) => sparseProduct(out, pictures, direct, { transposeB: true });
+    addBias(out, shift);
+  };
 }
 
 export function cameraSensor(
@@ -134,9 +134,7 @@ export function cameraSensor(
   features: Features,
   noise: number,
 ): Sensor {
-  const apply = bindFeatureMap(scope, camera, examples.channels, features);
-  const [mean, map] = [asRow(features.mean), features.map].map((rows) => copyRows(scope, rows));
-  const shift = productOf(scope, mean, map, { transposeB: true, alpha: -1 }).data;
+  const apply = bindFeatures(scope, camera, examples.channels, features);
   // The directions are orthonormal, so white noise on the readings stays independent.
   const spreads = scope.copy(
     'f32',
@@ -145,7 +143,6 @@ export function cameraSensor(
   return {
     sense(inputs, pictures, random) {
       apply(inputs, pictures);
-      addBias(inputs, shift);
       if (noise > 0) addColumnNoise(inputs.data, spreads, inputs.cols, random.bits());
     },
   };
