@@ -3,11 +3,10 @@
 import { bytes } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
-/** Two values as shares of a range. Halves keep the widest range from overflowing. */
+/** Two values, as Float64. */
 @inline
-function sharesAt<T>(at: usize, half: v128, halfLow: v128, halfSpan: v128): v128 {
-  const pair = sizeof<T>() == 4 ? f64x2.promote_low_f32x4(v128.load64_zero(at)) : v128.load(at);
-  return f64x2.div(f64x2.sub(f64x2.mul(pair, half), halfLow), halfSpan);
+function pairAt<T>(at: usize): v128 {
+  return sizeof<T>() == 4 ? f64x2.promote_low_f32x4(v128.load64_zero(at)) : v128.load(at);
 }
 
 /**
@@ -23,23 +22,30 @@ export function writeSamples<T>(
   low: f64,
   high: f64,
 ): void {
-  const span = high / 2 - low / 2;
-  const halfSpan = f64x2.splat(span > 0 ? span : Infinity);
-  const halfLow = f64x2.splat(low / 2);
-  const half = f64x2.splat(0.5);
-  const white = f64x2.splat(<f64>((1 << depth) - 1));
-  // Adding this leaves the nearest whole number in the lowest bits.
-  const shift = f64x2.splat(4503599627370496.0);
-  for (const end = plane + bytes<T>(length); plane < end; plane += bytes<T>(2), out += 2 * step) {
-    const shares = sharesAt<T>(plane, half, halfLow, halfSpan);
-    if (depth == 32) {
-      const floats = f32x4.demote_f64x2_zero(shares);
-      v128.store32_lane(out, floats, 0);
-      v128.store32_lane(out + step, floats, 1);
-      continue;
+  // In this unit neither the span nor its reciprocal overflows.
+  const unit: f64 = high == low ? 0 : high - low > 1 ? 0.125 : 1.157920892373162e77; // 2^256
+  const span = high == low ? 1 : high * unit - low * unit;
+  const units = f64x2.splat(unit);
+  const lows = f64x2.splat(low * unit);
+  const end = plane + bytes<T>(length);
+  if (depth == 32) {
+    const spans = f64x2.splat(span);
+    for (; plane < end; plane += bytes<T>(2), out += 2 * step) {
+      const shares = f64x2.div(f64x2.sub(f64x2.mul(pairAt<T>(plane), units), lows), spans);
+      v128.store32_lane(out, f32x4.demote_f64x2_zero(shares), 0);
+      v128.store32_lane(out + step, f32x4.demote_f64x2_zero(shares), 1);
     }
-    const clipped = f64x2.pmin(f64x2.pmax(f64x2.mul(shares, white), f64x2.splat(0)), white);
-    const levels = f64x2.add(f64x2.floor(f64x2.add(clipped, half)), shift);
+    return;
+  }
+  const white = <f64>((1 << depth) - 1);
+  const whites = f64x2.splat(white);
+  // The little more makes halves round up.
+  const scales = f64x2.splat((white * (1 + 1e-15)) / span);
+  // Adding 2^52 leaves the nearest whole number in the lowest bits.
+  const blacks = f64x2.splat(4503599627370496.0);
+  do {
+    const scaled = f64x2.mul(f64x2.sub(f64x2.mul(pairAt<T>(plane), units), lows), scales);
+    const levels = f64x2.pmax(blacks, f64x2.add(f64x2.pmin(scaled, whites), blacks));
     if (depth == 16) {
       v128.store16_lane(out, levels, 0);
       v128.store16_lane(out + step, levels, 4);
@@ -47,7 +53,9 @@ export function writeSamples<T>(
       v128.store8_lane(out, levels, 0);
       v128.store8_lane(out + step, levels, 8);
     }
-  }
+    out += 2 * step;
+    plane += bytes<T>(2);
+  } while (plane < end);
 }
 
 /** plane[i] = samples[i·step] / white. */
@@ -65,6 +73,17 @@ export function readSamples(
     four = v128.load32_lane(samples + 2 * apart, four, 2);
     four = v128.load32_lane(samples + 3 * apart, four, 3);
     v128.store(plane, f32x4.div(four, whites));
+  }
+}
+
+/** PNG's Up filter: for each of the `count` rows after the first, 2 and its difference from the last. */
+export function filterUp(out: Ptr<u8>, rows: Ptr<u8>, count: i32, width: i32): void {
+  for (; count > 0; count--, rows += width, out += width) {
+    store<u8>(out++, 2);
+    let x = 0;
+    for (; x + 16 <= width; x += 16)
+      v128.store(out + x, i8x16.sub(v128.load(rows + width + x), v128.load(rows + x)));
+    for (; x < width; x++) store<u8>(out + x, load<u8>(rows + width + x) - load<u8>(rows + x));
   }
 }
 

@@ -1,5 +1,5 @@
 import { transposeBlock } from '../linalg/transpose';
-import { get, set, storeTransposed } from '../wasm/simd';
+import { everyOther, get, inTurn, set, storeTransposed } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
 
 /** Four rows of 16 bytes, as 16 words that each hold one column. */
@@ -57,6 +57,25 @@ function transposeSingly<T>(out: Ptr<T>, a: Ptr<T>, rows: i32, cols: i32): void 
   }
 }
 
+/** The same for `count` pairs of 32-bit values, at least 4: to two rows, or with `join` from them. */
+function transposePairs(out: Ptr<u8>, a: Ptr<u8>, count: i32, join: bool): void {
+  const row = 4 * count;
+  for (let next = 0; next < row; next += 16) {
+    const at = min(next, row - 16);
+    if (join) {
+      const first = v128.load(a + at);
+      const second = v128.load(a + row + at);
+      v128.store(out + 2 * at, inTurn<f32>(first, second, false));
+      v128.store(out + 2 * at, inTurn<f32>(first, second, true), 16);
+    } else {
+      const low = v128.load(a + 2 * at);
+      const high = v128.load(a + 2 * at, 16);
+      v128.store(out + at, everyOther<f32>(low, high, false));
+      v128.store(out + row + at, everyOther<f32>(low, high, true));
+    }
+  }
+}
+
 /** Transposes each of `count` matrices, whose values have `size` bytes and keep their bits. */
 export function transposeValues(
   out: Ptr<u8>,
@@ -70,6 +89,8 @@ export function transposeValues(
   for (const step = rows * cols * size; count > 0; count--, out += step, a += step) {
     if (size == 8) transposeBlock<f64>(out, rows, a, cols, rows, cols);
     else if (size == 4 && wide) transposeBlock<f32>(out, rows, a, cols, rows, cols);
+    else if (size == 4 && min(rows, cols) == 2 && max(rows, cols) >= 4)
+      transposePairs(out, a, max(rows, cols), rows == 2);
     else if (size == 4) transposeSingly<u32>(out, a, rows, cols);
     else if (size == 2) transposeSingly<u16>(out, a, rows, cols);
     else if (wide) transposeBytes(out, a, rows, cols);

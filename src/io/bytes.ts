@@ -57,15 +57,19 @@ export function newArray<Values>(Type: new (length: number) => Values, length: n
   }
 }
 
-export function totalLength(parts: readonly Uint8Array[]): number {
+/** Bytes, or what writes them straight to their place in a file. */
+export type Part = Uint8Array | { length: number; writeTo: (out: Uint8Array) => void };
+
+export function totalLength(parts: readonly Part[]): number {
   return parts.reduce((total, part) => total + part.length, 0);
 }
 
-export function concatenate(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+export function concatenate(parts: readonly Part[]): Uint8Array<ArrayBuffer> {
   const whole = newArray(Uint8Array, totalLength(parts));
   let offset = 0;
   for (const part of parts) {
-    whole.set(part, offset);
+    if ('writeTo' in part) part.writeTo(whole.subarray(offset, offset + part.length));
+    else whole.set(part, offset);
     offset += part.length;
   }
   return whole;

@@ -5,7 +5,9 @@ import type { WasmArray } from '../../wasm/array.js';
 import { gather, swapBytes, widenIntegers } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 import { bandLength, bandsOf } from '../bands.js';
-import type { TypedNumbers } from './nd-array.js';
+import { newArray } from '../bytes.js';
+import { longAxes, type TypedNumbers } from './nd-array.js';
+import { reverseAxesInto, transposeInto } from './transpose.js';
 
 export const ELEMENT_ARRAYS = {
   int8: Int8Array,
@@ -40,21 +42,23 @@ export function byteWidth(type: StoredType): number {
   return type.endsWith('8') ? 1 : Number(type.slice(-2)) / 8;
 }
 
-/** A copy of `bytes`, as a kernel changes them. */
-export function converted(bytes: Uint8Array, convert: (band: WasmArray<'u8'>) => void): Uint8Array {
+export function byteSwapped(bytes: Uint8Array, width: number): Uint8Array {
+  if (width === 1) return bytes;
   const out = new Uint8Array(bytes.length);
-  withScope((scope) => {
-    const band = scope.allocate('u8', bandLength(bytes.length));
-    for (const [start, length] of bandsOf(bytes.length, band.length)) {
-      convert(band.set(bytes.subarray(start, start + length)));
-      out.set(band.view().subarray(0, length), start);
-    }
-  });
+  transposeInto(out, bytes, width, 1, 1, { before: (values) => swapBytes(values, width) });
   return out;
 }
 
-export function byteSwapped(bytes: Uint8Array, width: number): Uint8Array {
-  return width === 1 ? bytes : converted(bytes, (band) => swapBytes(band, width));
+/** out[i] = table[indices[i]], for indices that are all in the table. */
+export function lookUp(out: Float32Array, table: WasmArray<'f32'>, indices: TypedNumbers): void {
+  withScope((scope) => {
+    const most = bandLength(out.length);
+    const [band, values] = [scope.zeros('i32', most), scope.allocate('f32', most)];
+    for (const [start, length] of bandsOf(out.length, most)) {
+      gather(values, table, band.set(indices.subarray(start, start + length)));
+      out.set(values.view().subarray(0, length), start);
+    }
+  });
 }
 
 function widenHalves(halves: Uint16Array): Float32Array {
@@ -66,12 +70,7 @@ function widenHalves(halves: Uint16Array): Float32Array {
         new Float32Array(2 ** 16).map((_, bits) => float16ToFloat32(bits)),
       ),
     );
-    const most = bandLength(out.length);
-    const [indices, values] = [scope.zeros('i32', most), scope.allocate('f32', most)];
-    for (const [start, length] of bandsOf(out.length, most)) {
-      gather(values, table, indices.set(halves.subarray(start, start + length)));
-      out.set(values.view().subarray(0, length), start);
-    }
+    lookUp(out, table, halves);
   });
   return out;
 }
@@ -79,21 +78,35 @@ function widenHalves(halves: Uint16Array): Float32Array {
 /** Copying more than this takes as long as reading the file did. */
 const SHARE_FROM_BYTES = 2 ** 20;
 
-/** The numbers in `bytes`. A large array that needs no conversion is a view of them. */
-export function readElements(bytes: Uint8Array, type: StoredType, little = true): TypedNumbers {
+/**
+ * The numbers in `bytes`. If those are an array in column-major order, `shape` puts them in
+ * row-major order. A large array that needs no change is a view of the bytes.
+ */
+export function readElements(
+  bytes: Uint8Array,
+  type: StoredType,
+  little = true,
+  shape?: readonly number[],
+): TypedNumbers {
   const width = byteWidth(type);
-  const count = Math.floor(bytes.length / width);
-  if (type === 'int64' || type === 'uint64') {
-    const { buffer } = converted(bytes, (band) => {
-      if (!little) swapBytes(band, width);
-      widenIntegers(band, type === 'int64');
+  const count = bytes.length / width;
+  const swapped = !little && width > 1;
+  const wide = type === 'int64' || type === 'uint64';
+  if (swapped || wide || (shape && longAxes(shape).length > 1)) {
+    const out = newArray(Uint8Array, bytes.length);
+    reverseAxesInto(out, bytes, width, shape?.toReversed() ?? [count], {
+      before(values) {
+        if (swapped) swapBytes(values, width);
+        if (wide) widenIntegers(values, type === 'int64');
+      },
     });
-    return new Float64Array(buffer, 0, count);
+    bytes = out;
+  } else if (bytes.length < SHARE_FROM_BYTES || bytes.byteOffset % width !== 0) {
+    // `slice` would fill the new array with zeros first.
+    bytes = new Uint8Array(bytes);
   }
-  if (!little && width > 1) bytes = byteSwapped(bytes, width);
-  else if (bytes.length < SHARE_FROM_BYTES || bytes.byteOffset % width !== 0) bytes = bytes.slice();
   const buffer = bytes.buffer as ArrayBuffer;
   return type === 'float16'
     ? widenHalves(new Uint16Array(buffer, bytes.byteOffset, count))
-    : new ELEMENT_ARRAYS[type](buffer, bytes.byteOffset, count);
+    : new ELEMENT_ARRAYS[wide ? 'float64' : type](buffer, bytes.byteOffset, count);
 }

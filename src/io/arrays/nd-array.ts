@@ -29,6 +29,11 @@ export function sizeOf(shape: readonly number[]): number {
   return shape.reduce((size, length) => size * length, 1);
 }
 
+/** A shape without its axes of length 1, which MATLAB gives to every vector. */
+export function longAxes(shape: readonly number[]): number[] {
+  return shape.filter((length) => length !== 1);
+}
+
 /** The number of values in a shape that a file claims, if that is within the limit. */
 export function checkedSize(name: string, shape: readonly number[]): number {
   checkLimit(name, shape.length, LIMITS.dimensions, 'dimensions');
@@ -42,7 +47,7 @@ export function describeShape(shape: readonly number[]): string {
 
 export function checkShape(name: string, shape: readonly number[]): number[] {
   checkLimit(name, checkNumbers(name, shape).length, LIMITS.dimensions, 'dimensions');
-  return Array.from(shape, (length, axis) => checkInteger(`${name}[${axis}]`, length, { min: 0 }));
+  return [...shape].map((length, axis) => checkInteger(`${name}[${axis}]`, length, { min: 0 }));
 }
 
 function typed(values: Numbers): TypedNumbers {

@@ -1,11 +1,6 @@
 // Chooses one of the named arrays in a file.
 import { describe, FormatError } from '../../core/errors.js';
-import { describeShape, sizeOf, type Variable } from './nd-array.js';
-
-/** A shape without its axes of length 1, which MATLAB gives to every vector. */
-export function longAxes(shape: readonly number[]): number[] {
-  return shape.filter((length) => length !== 1);
-}
+import { describeShape, longAxes, sizeOf, type Variable } from './nd-array.js';
 
 /** Leaves out single numbers and empty arrays, unless there is nothing else. */
 export function withoutScalars(variables: Variable[]): Variable[] {

@@ -5,13 +5,13 @@ import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { Numbers } from '../../core/types.js';
 import { elementTypeOf } from '../arrays/elements.js';
 import { checkArray, type NdArray, type TypedNumbers } from '../arrays/nd-array.js';
-import { reverseAxes } from '../arrays/transpose.js';
-import { bytesOf, concatenate, tagBytes, totalLength } from '../bytes.js';
+import { reverseAxesInto } from '../arrays/transpose.js';
+import { bytesOf, concatenate, tagBytes, totalLength, type Part } from '../bytes.js';
 import type { ArchiveOptions } from '../numpy/npz.js';
 import * as MAT from './mat-format.js';
 
 /** The parts of an element, which are joined only once, in the file. */
-function element(type: number, body: Uint8Array[]): Uint8Array[] {
+function element(type: number, body: Part[]): Part[] {
   const length = totalLength(body);
   const padding = type === MAT.COMPRESSED_ELEMENT ? 0 : -length & 7;
   return [bytesOf(Uint32Array.of(type, length)), ...body, new Uint8Array(padding)];
@@ -22,22 +22,27 @@ function codeOf(codes: typeof MAT.NUMBER_CLASSES, values: TypedNumbers): number 
   return Number(Object.keys(codes).find((code) => codes[Number(code)] === type));
 }
 
-function matrix(name: string, array: NdArray): Uint8Array[] {
+/** An element of numbers, in column-major order if they have a `shape`. */
+function numbers(values: TypedNumbers, shape?: number[]): Part[] {
+  const bytes = bytesOf(values);
+  const body = shape && {
+    length: bytes.length,
+    writeTo: (out: Uint8Array) => reverseAxesInto(out, bytes, values.BYTES_PER_ELEMENT, shape),
+  };
+  return element(codeOf(MAT.NUMBER_ELEMENTS, values), [body ?? bytes]);
+}
+
+function matrix(name: string, { shape, data, im }: NdArray): Part[] {
   if (!/^[A-Za-z]\w{0,62}$/.test(name))
     throw new ArgumentRangeError('arrays', 'names that MATLAB allows', describe(name));
-  const { data, im } = reverseAxes(array);
-  const [rows = 1, cols = 1, ...more] = array.shape;
-  const parts = [
-    Uint32Array.of(codeOf(MAT.NUMBER_CLASSES, data) | (im ? MAT.COMPLEX_FLAG : 0), 0),
-    Int32Array.of(rows, cols, ...more),
-    Int8Array.from(tagBytes(name)),
-    data,
-    ...(im ? [im] : []),
-  ];
-  return element(
-    MAT.MATRIX_ELEMENT,
-    parts.flatMap((part) => element(codeOf(MAT.NUMBER_ELEMENTS, part), [bytesOf(part)])),
-  );
+  const [rows = 1, cols = 1, ...more] = shape;
+  return element(MAT.MATRIX_ELEMENT, [
+    ...numbers(Uint32Array.of(codeOf(MAT.NUMBER_CLASSES, data) | (im ? MAT.COMPLEX_FLAG : 0), 0)),
+    ...numbers(Int32Array.of(rows, cols, ...more)),
+    ...numbers(new Int8Array(tagBytes(name))),
+    ...numbers(data, shape),
+    ...(im ? numbers(im, shape) : []),
+  ]);
 }
 
 /** Writes named arrays as a MATLAB level 5 file. A vector becomes a column. */

@@ -10,7 +10,6 @@ import {
   type TypedNumbers,
   type Variable,
 } from '../arrays/nd-array.js';
-import { fromColumnMajor } from '../arrays/transpose.js';
 import { checkBytes, damaged, tagAt, take, viewOf, type Bytes } from '../bytes.js';
 import { recognizeFormat } from '../recognize.js';
 import { inflate, inflateStart } from '../zlib/inflate.js';
@@ -52,12 +51,16 @@ class Elements {
     return { type, body };
   }
 
-  numbers(): TypedNumbers {
+  /** With a `shape`, they are an array of that shape, and come back in row-major order. */
+  numbers(shape?: number[], label = FILE): TypedNumbers {
     const { type, body } = this.next();
     const stored = MAT.NUMBER_ELEMENTS[type];
     if (!stored) throw damaged(FILE, `an element of type ${type} where numbers belong`);
     if (body.length % byteWidth(stored) !== 0) throw damaged(FILE, 'a number is cut short');
-    return readElements(body, stored, this.little);
+    const count = body.length / byteWidth(stored);
+    if (shape && count !== sizeOf(shape))
+      throw damaged(label, `${count} values for a shape of ${sizeOf(shape)}`);
+    return readElements(body, stored, this.little, shape);
   }
 
   matrix(): Elements {
@@ -99,26 +102,23 @@ function readHead(matrix: Elements): Head | undefined {
 
 function readValues(matrix: Elements, { kind, flags, shape, name }: Head): NdArray {
   const label = `${name} in ${FILE}`;
-  const size = checkedSize(label, shape);
+  checkedSize(label, shape);
   const sparse = kind === MAT.SPARSE_CLASS && {
     rowIndices: matrix.numbers(),
     starts: matrix.numbers(),
   };
+  const values = (): TypedNumbers => matrix.numbers(sparse ? undefined : shape, label);
   // MATLAB stores a sparse logical matrix as bytes, though it may tag them as doubles.
-  const data = sparse && flags & MAT.LOGICAL_FLAG ? matrix.next().body : matrix.numbers();
+  const data = sparse && flags & MAT.LOGICAL_FLAG ? matrix.next().body : values();
   const array: NdArray = { shape, data };
   if (flags & MAT.COMPLEX_FLAG) {
     const Floats = MAT.NUMBER_CLASSES[kind] === 'float32' ? Float32Array : Float64Array;
     const toFloats = (part: TypedNumbers): TypedNumbers =>
       part instanceof Floats ? part : new Floats(part);
-    [array.data, array.im] = [toFloats(data), toFloats(matrix.numbers())];
+    [array.data, array.im] = [toFloats(data), toFloats(values())];
   }
   if (!matrix.done) throw damaged(label, 'more follows its values');
-  if (sparse) return toDense(label, { ...array, ...sparse });
-  if (data.length !== size || (array.im ?? data).length !== size) {
-    throw damaged(label, `${data.length} values for a shape of ${size}`);
-  }
-  return fromColumnMajor(array);
+  return sparse ? toDense(label, { ...array, ...sparse }) : array;
 }
 
 /** The suffix that names member i of a struct or cell array, as in MATLAB. */

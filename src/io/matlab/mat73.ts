@@ -2,6 +2,7 @@
 import type { Dataset, Entity, Group, Reference } from 'h5wasm';
 import { FormatError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
+import { readElements } from '../arrays/elements.js';
 import {
   checkedSize,
   readAll,
@@ -10,7 +11,7 @@ import {
   type Variable,
 } from '../arrays/nd-array.js';
 import { reverseAxes } from '../arrays/transpose.js';
-import { checkBytes, damaged, parsing, tagAt, type Bytes } from '../bytes.js';
+import { bytesOf, checkBytes, damaged, parsing, tagAt, type Bytes } from '../bytes.js';
 import { toDense } from './sparse.js';
 
 const FILE = 'MATLAB 7.3 file';
@@ -60,9 +61,11 @@ function readDataset(name: string, dataset: Dataset): NdArray {
       im: new Floats(pairs.map(([, im]) => Number(im))),
     };
   }
-  const ready = ArrayBuffer.isView(value) && typeof value[0] === 'number';
+  if (value instanceof BigInt64Array || value instanceof BigUint64Array)
+    return { shape, data: readElements(bytesOf(value), dataset.metadata.signed ? 'int64' : 'uint64') };
+  if (ArrayBuffer.isView(value)) return { shape, data: value as TypedNumbers };
   const values = (typeof value === 'object' ? value : [value]) as ArrayLike<number>;
-  return { shape, data: ready ? (value as TypedNumbers) : Float64Array.from(values, Number) };
+  return { shape, data: Float64Array.from(values, Number) };
 }
 
 function sparseVariable(name: string, group: Group, rows: number): Variable {

@@ -19,7 +19,7 @@ import {
   zerosLike,
   type NdArray,
 } from '../arrays/nd-array.js';
-import { fromColumnMajor, transpose } from '../arrays/transpose.js';
+import { transpose } from '../arrays/transpose.js';
 import {
   bytesOf,
   checkBytes,
@@ -87,17 +87,23 @@ export function npyHeaderSpan(name: string, bytes: Uint8Array): [number, number]
   return [start, start + length];
 }
 
+const FIELDS = {
+  descr: /['"]descr['"]\s*:\s*['"]?([^'"]+)/,
+  fortran_order: /['"]fortran_order['"]\s*:\s*(True|False)/,
+  shape: /['"]shape['"]\s*:\s*\(([\d\s,L]*)\)/,
+};
+
 export function readNpyHeader(name: string, bytes: Uint8Array): NpyHeader {
   const [start, end] = npyHeaderSpan(name, bytes);
   const text = new TextDecoder().decode(take(name, bytes, start, end - start));
-  const field = (key: string, pattern: string): string => {
-    const match = new RegExp(`['"]${key}['"]\\s*:\\s*${pattern}`).exec(text);
+  const field = (key: keyof typeof FIELDS): string => {
+    const match = FIELDS[key].exec(text);
     if (!match) throw damaged(name, `no ${key} in its header`);
     return match[1];
   };
-  const dtype = field('descr', `['"]?([^'"]+)`);
-  const columnMajor = field('fortran_order', '(True|False)') === 'True';
-  const shape = (field('shape', '\\(([\\d\\s,L]*)\\)').match(/\d+/g) ?? []).map(Number);
+  const dtype = field('descr');
+  const columnMajor = field('fortran_order') === 'True';
+  const shape = (field('shape').match(/\d+/g) ?? []).map(Number);
   checkLimit(name, shape.length, LIMITS.dimensions, 'dimensions');
   return { shape, columnMajor, dtype, numbers: numbersOf(dtype) };
 }
@@ -119,12 +125,12 @@ export function readNpy(name: string, bytes: Uint8Array): NdArray {
   if (start + body.length < bytes.length) {
     throw damaged(name, `${bytes.length - start - body.length} bytes follow the array`);
   }
-  const array: NdArray = { shape, data: readElements(body, numbers.type, numbers.little) };
-  if (numbers.complex) {
-    const parts = transpose(array.data, size, 2);
-    [array.data, array.im] = [parts.slice(0, size), parts.slice(size)];
-  }
-  return columnMajor ? fromColumnMajor(array) : array;
+  const { type, little, complex } = numbers;
+  if (!complex)
+    return { shape, data: readElements(body, type, little, columnMajor ? shape : undefined) };
+  // The real and imaginary parts are one more axis, which runs fastest.
+  const parts = readElements(body, type, little, columnMajor ? [2, ...shape] : [2, size]);
+  return { shape, data: parts.slice(0, size), im: parts.slice(size) };
 }
 
 /**
@@ -139,9 +145,8 @@ function header(shape: readonly number[], dtype: string): Uint8Array<ArrayBuffer
   const tuple = shape.length === 1 ? `${shape[0]},` : shape.join(', ');
   const fields = `{'descr': '${dtype}', 'fortran_order': False, 'shape': (${tuple}), }`;
   const length = Math.ceil((fields.length + 11) / 64) * 64 - 10;
-  const bytes = tagBytes(`${MAGIC}\x01\0\0\0${fields.padEnd(length - 1)}\n`);
-  viewOf(bytes).setUint16(8, length, true);
-  return bytes;
+  const lengthBytes = String.fromCharCode(length & 255, length >> 8);
+  return tagBytes(`${MAGIC}\x01\0${lengthBytes}${fields.padEnd(length - 1)}\n`);
 }
 
 /**

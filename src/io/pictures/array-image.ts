@@ -1,9 +1,8 @@
 import { checkSize } from '../../core/check-arrays.js';
 import { FormatError } from '../../core/errors.js';
 import type { Raster } from '../../core/types.js';
-import { describeShape, type NdArray } from '../arrays/nd-array.js';
+import { describeShape, longAxes, type NdArray } from '../arrays/nd-array.js';
 import { transpose } from '../arrays/transpose.js';
-import { longAxes } from '../arrays/variables.js';
 import { greyIfColourless } from './pixels.js';
 
 /** @inline */

@@ -5,8 +5,7 @@ import { FormatError } from '../../core/errors.js';
 import type { Numbers, Raster } from '../../core/types.js';
 import { checkFlow } from '../../video/motion/field.js';
 import { markPairsBeyond } from '../../wasm/kernels.js';
-import { converted } from '../arrays/elements.js';
-import { transpose } from '../arrays/transpose.js';
+import { transposeInto } from '../arrays/transpose.js';
 import {
   bytesOf,
   checkBytes,
@@ -26,10 +25,6 @@ const HEADER_BYTES = 12;
 /** A component beyond the first marks a vector as unknown. The second is written for it. */
 const [GREATEST, UNKNOWN] = [1e9, 1e10];
 
-function markUnknown(pairs: Uint8Array, mark: number): Uint8Array {
-  return converted(pairs, (band) => markPairsBeyond(band, GREATEST, mark));
-}
-
 /** Reads a `.flo` file as two channels, u and v. Unknown vectors become NaN. */
 export function decodeFlo(contents: Bytes): Required<Raster> {
   const bytes = checkBytes(contents);
@@ -41,19 +36,24 @@ export function decodeFlo(contents: Bytes): Required<Raster> {
   const body = take(NAME, bytes, HEADER_BYTES, 8 * width * height);
   if (HEADER_BYTES + body.length < bytes.length) throw damaged(NAME, 'more values than it claims');
   const pixels = checkSize(width, height);
-  const data = transpose(new Float32Array(markUnknown(body, NaN).buffer as ArrayBuffer), pixels, 2);
+  const data = new Float32Array(2 * pixels);
+  transposeInto(bytesOf(data), body, 4, pixels, 2, {
+    before: (pairs) => markPairsBeyond(pairs, GREATEST, NaN),
+  });
   return { width, height, channels: 2, data };
 }
 
 /** Writes a flow as a `.flo` file. A vector with a NaN is marked as unknown. */
 export function encodeFlo(flow: Raster<Numbers>): Uint8Array<ArrayBuffer> {
   const { width, height, data } = checkFlow('flow', flow);
-  const pairs = bytesOf(
-    transpose(data instanceof Float32Array ? data : new Float32Array(data), 2, width * height),
-  );
+  const planes = bytesOf(data instanceof Float32Array ? data : new Float32Array(data));
+  const writeTo = (out: Uint8Array): void =>
+    transposeInto(out, planes, 4, 2, width * height, {
+      after: (pairs) => markPairsBeyond(pairs, GREATEST, UNKNOWN),
+    });
   return concatenate([
     tagBytes(TAG),
     bytesOf(Int32Array.of(width, height)),
-    markUnknown(pairs, UNKNOWN),
+    { length: planes.length, writeTo },
   ]);
 }

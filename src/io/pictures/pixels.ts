@@ -4,8 +4,9 @@ import { checkChoice } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { precisionOf, type Numbers, type Raster } from '../../core/types.js';
-import { findNonFinite, readSamples, writeSamples } from '../../wasm/kernels.js';
+import { affine, findNonFinite, readSamples, writeSamples } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
+import { lookUp } from '../arrays/elements.js';
 import type { TypedNumbers } from '../arrays/nd-array.js';
 import { bandLength, bandsOf } from '../bands.js';
 import { bytesOf, damaged } from '../bytes.js';
@@ -40,6 +41,7 @@ export function greyIfColourless(raster: Required<Raster>): Required<Raster> {
 export function fromSamples(
   { width, height, channels, data: samples }: Required<Raster<TypedNumbers>>,
   white: number,
+  { inverted = false } = {},
 ): Required<Raster> {
   const pixels = width * height;
   const stride = samples.length / pixels;
@@ -49,6 +51,7 @@ export function fromSamples(
     const band = scope.allocate('f32', plane.length * stride);
     for (const [start, length] of bandsOf(pixels, plane.length)) {
       band.set(samples.subarray(start * stride, (start + length) * stride));
+      if (inverted) affine(band, -1, band, white);
       for (let channel = 0; channel < channels; channel++) {
         readSamples(plane, band.subarray(channel), stride, white);
         data.set(plane.view().subarray(0, length), channel * pixels + start);
@@ -58,19 +61,29 @@ export function fromSamples(
   return greyIfColourless({ width, height, channels, data });
 }
 
-/** Looks each index up in a table of red, green, blue, red, ... */
-export function applyPalette(
+/** Looks indices of `depth` bits up in a palette of red, green, blue, red, ..., over `white`. */
+export function fromPalette(
   name: string,
-  indices: TypedNumbers,
+  { width, height, data: indices }: Raster<TypedNumbers>,
+  depth: number,
   palette: TypedNumbers,
-): Uint16Array {
-  const samples = new Uint16Array(3 * indices.length);
-  for (let i = 0; i < indices.length; i++) {
-    if (3 * indices[i] + 3 > palette.length) throw damaged(name, 'a colour is not in its palette');
-    for (let channel = 0; channel < 3; channel++)
-      samples[3 * i + channel] = palette[3 * indices[i] + channel];
-  }
-  return samples;
+  white: number,
+): Required<Raster> {
+  const count = Math.min(Math.floor(palette.length / 3), 2 ** depth);
+  if (count === 0) throw damaged(name, 'no palette');
+  const row = { width: count, height: 1, channels: 3, data: palette.subarray(0, 3 * count) };
+  const { channels, data: colours } = fromSamples(row, white);
+  const data = new Float32Array(channels * indices.length);
+  withScope((scope) => {
+    const table = scope.allocate('f32', 2 ** depth).fill(NaN);
+    for (let channel = 0; channel < channels; channel++) {
+      table.set(colours.subarray(channel * count, (channel + 1) * count));
+      const plane = data.subarray(channel * indices.length, (channel + 1) * indices.length);
+      lookUp(plane, table, indices);
+      if (channel === 0 && plane.includes(NaN)) throw damaged(name, 'a colour is not in its palette');
+    }
+  });
+  return greyIfColourless({ width, height, channels, data });
 }
 
 /**

@@ -4,8 +4,11 @@ import { crc32, deflate } from '#zlib';
 import { checkChoice, checkOptions } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import type { Numbers, Raster } from '../../core/types.js';
+import { filterUp } from '../../wasm/kernels.js';
+import { withScope } from '../../wasm/scope.js';
 import { byteSwapped } from '../arrays/elements.js';
-import { bytesOf, concatenate, tagBytes, viewOf } from '../bytes.js';
+import { BAND, bandsOf } from '../bands.js';
+import { bytesOf, concatenate, tagBytes } from '../bytes.js';
 import { packRows } from './bits.js';
 import { toSamples, type Range } from './pixels.js';
 
@@ -19,28 +22,47 @@ export interface PngOptions {
 
 const [GREY, RGB] = [0, 2];
 
-function chunk(type: string, body: Uint8Array): Uint8Array {
-  const bytes = concatenate([tagBytes(`\0\0\0\0${type}`), body, new Uint8Array(4)]);
-  viewOf(bytes).setUint32(0, body.length);
-  viewOf(bytes).setUint32(8 + body.length, crc32(bytes.subarray(4, -4)));
-  return bytes;
+const word = (value: number): Uint8Array =>
+  Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value);
+
+function chunk(type: string, body: Uint8Array): Uint8Array[] {
+  const name = tagBytes(type);
+  return [word(body.length), name, body, word(crc32(body, crc32(name)))];
 }
 
-/** The PNG file of `rows`, each of which follows the byte that names its filter. */
+/** Each row after the byte that names its filter, as its difference from the row above. */
+function filtered(data: Uint8Array, height: number): Uint8Array {
+  const width = data.length / height;
+  const out = new Uint8Array(height * (1 + width));
+  const most = Math.min(height, Math.ceil(BAND / width));
+  withScope((scope) => {
+    const rows = scope.zeros('u8', (most + 1) * width);
+    const band = scope.allocate('u8', most * (1 + width));
+    for (const [top, count] of bandsOf(height, most)) {
+      const withAbove = data.subarray(Math.max(top - 1, 0) * width, (top + count) * width);
+      filterUp(band, rows.set(withAbove, top === 0 ? width : 0), count, width);
+      out.set(band.view().subarray(0, count * (1 + width)), top * (1 + width));
+    }
+  });
+  return out;
+}
+
+/**
+ * The PNG file of `rows`, each of which follows the byte that names its filter. `runsOnly` suits
+ * the differences in a photograph, which seldom repeat.
+ */
 export function pngOfRows(
   { width, height, channels }: Omit<Raster, 'data'>,
   depth: number,
   rows: Uint8Array,
+  runsOnly = false,
 ): Uint8Array<ArrayBuffer> {
-  const header = new Uint8Array(13);
-  viewOf(header).setUint32(0, width);
-  viewOf(header).setUint32(4, height);
-  header.set([depth, channels === 3 ? RGB : GREY], 8);
+  const layout = Uint8Array.of(depth, channels === 3 ? RGB : GREY, 0, 0, 0);
   return concatenate([
     tagBytes('\x89PNG\r\n\x1a\n'),
-    chunk('IHDR', header),
-    chunk('IDAT', deflate(rows, 'zlib', { level: 1 })),
-    chunk('IEND', new Uint8Array(0)),
+    ...chunk('IHDR', concatenate([word(width), word(height), layout])),
+    ...chunk('IDAT', deflate(rows, 'zlib', { level: 1, runsOnly })),
+    ...chunk('IEND', new Uint8Array(0)),
   ]);
 }
 
@@ -66,9 +88,5 @@ export function encodePng(
     throw new ArgumentRangeError('depth', '8 or 16 for a colour picture', '1');
   const bytes = bytesOf(samples);
   const data = depth === 1 ? packRows(bytes, width) : byteSwapped(bytes, depth / 8);
-  const length = data.length / height;
-  const rows = new Uint8Array(height * (1 + length));
-  for (let y = 0; y < height; y++)
-    rows.set(data.subarray(y * length, (y + 1) * length), y * (1 + length) + 1);
-  return pngOfRows({ width, height, channels }, depth, rows);
+  return pngOfRows({ width, height, channels }, depth, filtered(data, height), depth > 1);
 }

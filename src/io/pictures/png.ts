@@ -17,7 +17,7 @@ import {
 } from '../bytes.js';
 import { inflate } from '../zlib/inflate.js';
 import { unpackRows } from './bits.js';
-import { applyPalette, checkClaimedSize, fromSamples } from './pixels.js';
+import { checkClaimedSize, fromPalette, fromSamples } from './pixels.js';
 
 const PNG = 'PNG file';
 
@@ -107,6 +107,6 @@ export function decodePng(contents: Bytes): Required<Raster> {
   const stored = parsing(PNG, () => decode(checked).data as Uint8Array | Uint16Array);
   const data = depth < 8 ? unpackRows(stored as Uint8Array, depth, width, height) : stored;
   return colour === PALETTE
-    ? fromSamples({ width, height, channels: 3, data: applyPalette(PNG, data, body('PLTE')) }, 255)
+    ? fromPalette(PNG, { width, height, data }, depth, body('PLTE'), 255)
     : fromSamples({ width, height, channels: layout.samples < 3 ? 1 : 3, data }, 2 ** depth - 1);
 }

@@ -6,11 +6,11 @@ import type { Raster } from '../../core/types.js';
 import { isStoredType, readElements, type StoredType } from '../arrays/elements.js';
 import type { TypedNumbers } from '../arrays/nd-array.js';
 import { transpose } from '../arrays/transpose.js';
-import { checkBytes, concatenate, damaged, parsing, take, type Bytes } from '../bytes.js';
+import { checkBytes, concatenate, damaged, parsing, take, totalLength, type Bytes } from '../bytes.js';
 import { unpackRows } from './bits.js';
 import { turnUpright } from './orientation.js';
-import { applyPalette, checkClaimedSize, fromSamples } from './pixels.js';
-import { checkStrip, PACKBITS, UNCOMPRESSED, unsupported } from './tiff-strips.js';
+import { checkClaimedSize, fromPalette, fromSamples } from './pixels.js';
+import { checkStrip, isLeftPacked, PACKBITS, UNCOMPRESSED, unsupported } from './tiff-strips.js';
 import { readDirectories, TIFF, toIfd, type Directory } from './tiff-tags.js';
 
 /** The options of {@link decodeTiff}. */
@@ -61,6 +61,28 @@ function checkLayout(page: Directory, { depth }: Samples): number {
   return predictor;
 }
 
+/** A page's strips, each of which `checkStrip` has passed, and the rows in one. */
+function listStrips(
+  bytes: Uint8Array,
+  page: Directory,
+  rowBytes: number,
+  height: number,
+): [strips: Uint8Array[], rows: number] {
+  const compression = page.one('compression', UNCOMPRESSED);
+  const rows = Math.min(page.one('rowsPerStrip', height), height);
+  const [offsets, sizes] = [page.all('stripOffsets'), Array.from(page.all('stripBytes'))];
+  if (rowBytes < 1 || offsets.length !== Math.ceil(height / rows) || sizes.length !== offsets.length)
+    throw damaged(TIFF, 'its strips do not cover the picture');
+  const stored = sizes.map((size, i) => take(TIFF, bytes, offsets[i], size));
+  const total = totalLength(stored);
+  if (total > bytes.length) throw damaged(TIFF, 'its strips overlap');
+  checkLimit(TIFF, total, LIMITS.tiffPageBytes, 'bytes in a page');
+  const strips = stored.map((strip, i) =>
+    checkStrip(compression, strip, Math.min(rows, height - i * rows) * rowBytes, rows * rowBytes),
+  );
+  return [strips, rows];
+}
+
 /** The interleaved samples of a page. utif2 sees only the strips and tags that have been checked. */
 function readStrips(
   bytes: Uint8Array,
@@ -73,41 +95,30 @@ function readStrips(
   const [perPixel, compression] = [page.one('samples', 1), page.one('compression', UNCOMPRESSED)];
   checkLimit(TIFF, width * height * perPixel, LIMITS.values, 'values');
   const rowBytes = Math.ceil((width * perPixel * depth) / 8);
-  const rows = Math.min(page.one('rowsPerStrip', height), height);
-  const [offsets, sizes] = [page.all('stripOffsets'), Array.from(page.all('stripBytes'))];
-  if (
-    perPixel < 1 ||
-    offsets.length !== Math.ceil(height / rows) ||
-    sizes.length !== offsets.length
-  )
-    throw damaged(TIFF, 'its strips do not cover the picture');
-  const strips = sizes.map((size, i) => take(TIFF, bytes, offsets[i], size));
-  let total = 0;
-  const starts = sizes.map((size) => (total += size) - size);
-  if (total > bytes.length) throw damaged(TIFF, 'its strips overlap');
-  checkLimit(TIFF, total, LIMITS.tiffPageBytes, 'bytes in a page');
-  strips.forEach((strip, i) =>
-    checkStrip(compression, strip, Math.min(rows, height - i * rows) * rowBytes, rows * rowBytes),
-  );
+  const [strips, rows] = listStrips(bytes, page, rowBytes, height);
+  const samplesIn = (data: Uint8Array, little: boolean): TypedNumbers =>
+    depth < 8 ? unpackRows(data, depth, width * perPixel, height) : readElements(data, type, little);
+  if (!isLeftPacked(compression) && predictor === 1)
+    return samplesIn(strips.length === 1 ? strips[0] : concatenate(strips), page.little);
 
+  // The strips follow the two bytes that give the byte order.
+  let end = 2;
   const ifd = toIfd({
     width: [width],
     height: [height],
     depth: [depth],
     samples: [perPixel],
-    compression: [compression],
+    compression: [isLeftPacked(compression) ? compression : UNCOMPRESSED],
     predictor: [predictor],
     photometric: [BLACK_IS_ZERO],
     rowsPerStrip: [rows],
-    // The strips follow the two bytes that give the byte order.
-    stripOffsets: starts.map((start) => 2 + start),
-    stripBytes: sizes,
+    stripOffsets: strips.map(({ length }) => (end += length) - length),
+    stripBytes: strips.map(({ length }) => length),
   });
   const { buffer } = concatenate([bytes.subarray(0, 2), ...strips]);
   parsing(TIFF, () => UTIF.decodeImage(buffer, ifd));
-  if (depth < 8) return unpackRows(ifd.data, depth, width * perPixel, height);
   // utif2 makes samples of 16 bits little-endian, and leaves wider ones as they were.
-  return readElements(ifd.data, type, page.little || depth === 16);
+  return samplesIn(ifd.data, page.little || depth === 16);
 }
 
 function decodePage(bytes: Uint8Array, page: Directory): Required<Raster> {
@@ -136,26 +147,22 @@ function decodePage(bytes: Uint8Array, page: Directory): Required<Raster> {
       : 2 ** depth - 1;
   if (colours === WHITE_IS_ZERO && type.startsWith('int'))
     throw unsupported('unsigned samples where white is zero', 'signed ones');
-  if (colours === PALETTE && !type.startsWith('uint'))
+  if (colours === PALETTE && type !== 'uint8' && type !== 'uint16')
     throw damaged(TIFF, `a palette for samples of ${type}`);
-  if (colours === WHITE_IS_ZERO) for (let i = 0; i < data.length; i++) data[i] = white - data[i];
   // Extra samples are further channels, unless they are marked as alpha.
   const channels = perPixel - page.all('extraSamples').filter((meaning) => meaning > 0).length;
   if (channels < 1) throw damaged(TIFF, 'only alpha');
-  const palette = page.all('palette');
-  const image =
-    colours === PALETTE
-      ? fromSamples(
-          {
-            width,
-            height,
-            channels: 3,
-            data: applyPalette(TIFF, data, transpose(palette, 3, Math.floor(palette.length / 3))),
-          },
-          palette.every((level) => level % 256 === 0) ? 0xff00 : 0xffff,
-        )
-      : fromSamples({ width, height, channels: colours === RGB ? 3 : channels, data }, white);
-  return turnUpright(image, page.one('orientation', 1));
+  const orientation = page.one('orientation', 1);
+  if (colours !== PALETTE) {
+    const stored = { width, height, channels: colours === RGB ? 3 : channels, data };
+    const image = fromSamples(stored, white, { inverted: colours === WHITE_IS_ZERO });
+    return turnUpright(image, orientation);
+  }
+  const planes = page.all('palette');
+  if (planes.length % 3 !== 0) throw damaged(TIFF, 'its palette is cut short');
+  const palette = transpose(planes, 3, planes.length / 3);
+  const full = palette.every((level) => level % 256 === 0) ? 0xff00 : 0xffff;
+  return turnUpright(fromPalette(TIFF, { width, height, data }, depth, palette, full), orientation);
 }
 
 /** For each picture of the file, a function that decodes it. */

@@ -4,11 +4,12 @@ import type { Numbers } from '../../core/types.js';
 import {
   checkTotalSize,
   describeShape,
+  longAxes,
   sizeOf,
   type NdArray,
   type Variable,
 } from '../arrays/nd-array.js';
-import { longAxes, withoutScalars } from '../arrays/variables.js';
+import { withoutScalars } from '../arrays/variables.js';
 import {
   columnSeries,
   copySeries,

@@ -1,0 +1,44 @@
+import { get, set } from '../wasm/simd';
+import { Length, Ptr } from '../wasm/types';
+
+/** Puts `value` in place of the greatest in a heap, whose entries start at 1. Returns the new greatest. */
+@inline
+function replaceGreatest<T>(heap: Ptr<T>, size: i32, value: T): T {
+  let at = 1;
+  for (let child = 2; child <= size; child = 2 * at) {
+    child += <i32>(get<T>(heap, child + 1) > get<T>(heap, child));
+    if (get<T>(heap, child) <= value) break;
+    set<T>(heap, at, get<T>(heap, child));
+    at = child;
+  }
+  set<T>(heap, at, value);
+  return get<T>(heap, 1);
+}
+
+/**
+ * Looks at `count` values of x, `step` apart and wrapping round. Leaves in low[1] the one with
+ * `rank` others below it, and in high[1] minus the one with `rank` above. Both hold `rank` + 3.
+ */
+export function findRanked<T>(
+  x: Ptr<T>,
+  length: Length,
+  count: i32,
+  step: i32,
+  rank: i32,
+  low: Ptr<T>,
+  high: Ptr<T>,
+): void {
+  for (let i = 1; i <= rank + 2; i++) {
+    const value = <T>(i <= rank + 1 ? Infinity : -Infinity);
+    set<T>(low, i, value);
+    set<T>(high, i, value);
+  }
+  let lowBound = <T>Infinity;
+  let highBound = <T>-Infinity;
+  for (let at = 0; count > 0; count--) {
+    const value = get<T>(x, at);
+    if (value < lowBound) lowBound = replaceGreatest<T>(low, rank + 1, value);
+    if (value > highBound) highBound = <T>-replaceGreatest<T>(high, rank + 1, <T>-value);
+    at = select<i32>(at + step, at + (step - length), at < length - step);
+  }
+}
