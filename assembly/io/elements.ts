@@ -11,8 +11,16 @@ export function swapBytes(bytes: Ptr<u8>, length: Length, width: i32): void {
 
 /** Turns 64-bit integers into the nearest Float64, in place. */
 export function widenIntegers(bytes: Ptr<u8>, length: Length, signed: bool): void {
-  for (const end = bytes + length; bytes < end; bytes += 8)
-    store<f64>(bytes, signed ? <f64>load<i64>(bytes) : <f64>load<u64>(bytes));
+  // Each half is put in the fraction of a power of two, 2^52 or 2^84, which is then taken off.
+  const lowBits = i64x2.splat(0x4330000000000000);
+  const highBits = i64x2.splat(signed ? 0x4530000080000000 : 0x4530000000000000);
+  const powers = f64x2.add(highBits, lowBits);
+  const lowHalves = i64x2.splat(0xffffffff);
+  for (const end = bytes + length; bytes < end; bytes += 16) {
+    const pair = v128.load(bytes);
+    const high = f64x2.sub(v128.xor(i64x2.shr_u(pair, 32), highBits), powers);
+    v128.store(bytes, f64x2.add(high, v128.or(v128.and(pair, lowHalves), lowBits)));
+  }
 }
 
 /** Puts `mark` in both Float32 values of each pair in which one is NaN or beyond ±`bound`. */

@@ -30,6 +30,12 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
+const DECODER = /* @__PURE__ */ new TextDecoder();
+
+export function textOf(utf8: Uint8Array): string {
+  return DECODER.decode(utf8);
+}
+
 /** A short signature or tag, one character a byte. */
 export function tagAt(bytes: Uint8Array, start: number, length: number): string {
   let tag = '';

@@ -10,15 +10,13 @@ import {
   type TypedNumbers,
   type Variable,
 } from '../arrays/nd-array.js';
-import { checkBytes, damaged, tagAt, take, viewOf, type Bytes } from '../bytes.js';
+import { checkBytes, damaged, tagAt, take, textOf, viewOf, type Bytes } from '../bytes.js';
 import { recognizeFormat } from '../recognize.js';
 import { inflate, inflateStart } from '../zlib/inflate.js';
 import * as MAT from './mat-format.js';
 import { toDense } from './sparse.js';
 
 const FILE = 'MATLAB file';
-
-const DECODER = new TextDecoder();
 
 /** Enough of a compressed variable for its class, shape and name. */
 const HEAD_BYTES = 4096;
@@ -80,7 +78,7 @@ interface Head {
 
 function decodeName(bytes: Uint8Array): string {
   if (bytes.length > MAT.NAME_BYTES) throw damaged(FILE, `a name of ${bytes.length} bytes`);
-  return DECODER.decode(bytes).split('\0', 1)[0];
+  return textOf(bytes).split('\0', 1)[0];
 }
 
 /** Reads what comes before a matrix's values, unless it is of a class that holds no arrays. */

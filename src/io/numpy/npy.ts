@@ -28,6 +28,7 @@ import {
   tagAt,
   tagBytes,
   take,
+  textOf,
   viewOf,
   type Bytes,
 } from '../bytes.js';
@@ -95,7 +96,7 @@ const FIELDS = {
 
 export function readNpyHeader(name: string, bytes: Uint8Array): NpyHeader {
   const [start, end] = npyHeaderSpan(name, bytes);
-  const text = new TextDecoder().decode(take(name, bytes, start, end - start));
+  const text = textOf(take(name, bytes, start, end - start));
   const field = (key: keyof typeof FIELDS): string => {
     const match = FIELDS[key].exec(text);
     if (!match) throw damaged(name, `no ${key} in its header`);
@@ -188,5 +189,5 @@ export function readNpyText(name: string, bytes: Uint8Array): string {
   const { dtype } = readNpyHeader(name, bytes);
   if (!dtype.startsWith('|S'))
     throw new FormatError(name, 'a string of bytes', `dtype ${describe(dtype)}`);
-  return new TextDecoder().decode(bytes.subarray(npyHeaderSpan(name, bytes)[1]));
+  return textOf(bytes.subarray(npyHeaderSpan(name, bytes)[1]));
 }

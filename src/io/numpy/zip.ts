@@ -3,7 +3,7 @@
 import { crc32 } from '#zlib';
 import { FormatError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { damaged, tagAt, take, viewOf } from '../bytes.js';
+import { damaged, tagAt, take, textOf, viewOf } from '../bytes.js';
 import { inflate, inflateStart } from '../zlib/inflate.js';
 
 export interface ZipEntry {
@@ -78,7 +78,7 @@ export function listZip(file: string, bytes: Uint8Array): ZipEntry[] {
     }
 
     const decodeName = (from: Uint8Array, offset: number): string =>
-      new TextDecoder().decode(take(file, from, offset, short(28)));
+      textOf(take(file, from, offset, short(28)));
     const name = decodeName(list, at + 46);
     if (decodeName(bytes, start + 30) !== name) throw damaged(file, 'its list of entries is wrong');
     const extra = viewOf(bytes).getUint16(start + 28, true);

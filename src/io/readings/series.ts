@@ -41,8 +41,9 @@ export function rowSeries(table: Table, row: number): Series {
 }
 
 /** Instruments that speak SCPI write 9.9E37 for an overload and 9.91E37 for no result. */
-function isOverload(value: number): boolean {
-  return value === 9.9e37 || value === -9.9e37 || value === 9.91e37;
+export function isOrdinary(value: number): boolean {
+  const size = Math.abs(value);
+  return size < 9.9e37 || (size < Infinity && size !== 9.9e37 && value !== 9.91e37);
 }
 
 /** Copies a series to every `step`th place of `out` that is still 0. A gap there is an error. */
@@ -51,10 +52,9 @@ export function copySeries(series: Series, out: Float64Array, step: number): voi
   for (let i = 0; i < length; i++) {
     if (out[i * step] !== 0) continue;
     const value = (out[i * step] = data[start + i * stride]);
-    if (Math.abs(value) < 1e37) continue;
+    if (isOrdinary(value)) continue;
     if (!Number.isFinite(value)) throw fault(i, 'a finite number');
-    if (isOverload(value))
-      throw fault(i, "a number that is not an instrument's mark for an overload");
+    throw fault(i, "a number that is not an instrument's mark for an overload");
   }
 }
 

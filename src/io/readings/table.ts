@@ -25,4 +25,6 @@ export interface Table {
   /** For a cell after the first row's numbers, which may be one that could not be read. */
   unread?: FormatError;
   doubts: Doubt[];
+  /** Set if every cell is known to hold an ordinary number. */
+  whole?: boolean;
 }

@@ -7,7 +7,7 @@ import { FormatError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { ELEMENT_ARRAYS, ELEMENT_TYPES, elementTypeOf } from '../arrays/elements.js';
 import type { TypedNumbers } from '../arrays/nd-array.js';
-import { checkBytes, damaged, parsing, type Bytes } from '../bytes.js';
+import { checkBytes, damaged, parsing, textOf, type Bytes } from '../bytes.js';
 import { FORMAT_NAMES, requireFormat } from '../recognize.js';
 import {
   checkingContents,
@@ -31,15 +31,18 @@ export function asCamera(camera: Camera | CameraOptions): Camera {
 function writeArray(array: TypedNumbers, path: string): ArrayMark {
   const longest = { 1: 5, 2: 7 }[array.BYTES_PER_ELEMENT] ?? 24;
   checkLimit(path, array.length, Math.floor(LIMITS.textBytes / longest), 'values in a camera file');
-  return { $array: elementTypeOf(array), values: Array.from(array) };
+  // `Array.from` takes ten times as long.
+  const values = new Array<number>(array.length);
+  for (let i = 0; i < array.length; i++) values[i] = array[i];
+  return { $array: elementTypeOf(array), values };
 }
 
 function readArray({ $array, values }: ArrayMark): TypedNumbers {
   const numbers = checkNumbers('values', values);
   const array = new ELEMENT_ARRAYS[checkChoice('$array', $array, ELEMENT_TYPES)](numbers);
-  if (!$array.startsWith('float') && array.some((value, i) => value !== numbers[i])) {
-    throw damaged(FILE, `a value does not fit in ${$array}`);
-  }
+  if ($array.startsWith('float')) return array;
+  for (let i = 0; i < array.length; i++)
+    if (array[i] !== numbers[i]) throw damaged(FILE, `a value does not fit in ${$array}`);
   return array;
 }
 
@@ -71,7 +74,7 @@ export function decodeCameraSpec(contents: Bytes): CameraSpec {
   if (format !== 'text') throw new FormatError(FILE, 'JSON', FORMAT_NAMES[format]);
   checkLimit(FILE, bytes.length, LIMITS.textBytes, 'bytes');
   return checkingContents(FORMAT, () => {
-    const json = parseJson(new TextDecoder().decode(bytes));
+    const json = parseJson(textOf(bytes));
     const { kind = FORMAT.kind, version = 1, ...fields } = checkObject('the JSON', json);
     checkSavedFormat(FORMAT, kind, version);
     return createCamera(parsing(FILE, () => fromJsonValue(fields, readArray) as CameraOptions))

@@ -2,6 +2,7 @@
 import { describe, FormatError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { withScope } from '../../wasm/scope.js';
+import { isOrdinary } from '../readings/series.js';
 import type { Doubt } from '../readings/table.js';
 import { kindOf, parseCell } from './cells.js';
 import type { Dialect } from './dialect.js';
@@ -16,6 +17,8 @@ export class Body {
   data = new Float64Array(0);
   /** Where each row starts in the text. */
   starts = new Int32Array(0);
+  /** Whether every cell holds an ordinary number, as each that the scanner reads does. */
+  whole: boolean;
 
   /** Where the first empty row and the first row of words since the last row of data start. */
   #empty: number | undefined;
@@ -31,6 +34,7 @@ export class Body {
     private readonly pattern: Pattern,
     private readonly dialect: Dialect,
   ) {
+    this.whole = pattern.every((kind) => kind === 'value');
     withScope((scope) => {
       const scan = createScanner(scope, text, pattern, dialect);
       for (let at = start; at < text.length;) {
@@ -94,10 +98,9 @@ export class Body {
       const expected = `${cols} ${cols === 1 ? 'cell' : 'cells'}, like the other rows`;
       throw this.#wrongLine(at, expected, this.rows === 0 ? SKIP_HINT : undefined);
     } else {
-      this.#add(
-        pattern.map((kind, col) => (kind === 'word' ? NaN : parseCell(cells[col], dialect))),
-        [at],
-      );
+      const values = pattern.map((kind, col) => (kind === 'word' ? NaN : parseCell(cells[col], dialect)));
+      this.whole &&= values.every(isOrdinary);
+      this.#add(values, [at]);
     }
     return next;
   }

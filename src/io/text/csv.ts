@@ -1,11 +1,21 @@
 import { checkOptions } from '../../core/check.js';
 import type { NdArray } from '../arrays/nd-array.js';
 import { checkBytes, type Bytes } from '../bytes.js';
-import { columnSeries, copySeries, rowSeries } from '../readings/series.js';
+import { columnSeries, copySeries } from '../readings/series.js';
 import { readTable, type TextOptions } from './read-table.js';
 
-/** Up to this many columns are copied faster one by one than row by row. */
-const FEW_COLUMNS = 8;
+/** What `decodeCsv` gives, but its data may be the start of a longer array. */
+export function readMatrix(bytes: Uint8Array, options: TextOptions): NdArray<Float64Array> {
+  const table = readTable(bytes, options);
+  if (table.doubts.length > 0) throw table.doubts[0].error;
+  const { rows, numeric } = table;
+  const cols = table.cols - numeric[0];
+  if (table.whole) return { shape: [rows, cols], data: table.data as Float64Array };
+  const data = new Float64Array(rows * cols);
+  for (let col = 0; col < cols; col++)
+    copySeries(columnSeries(table, numeric[0] + col), data.subarray(col), cols);
+  return { shape: [rows, cols], data };
+}
 
 /**
  * Reads a CSV or whitespace-separated table of numbers as an array of rows x columns. Titles,
@@ -13,17 +23,6 @@ const FEW_COLUMNS = 8;
  */
 export function decodeCsv(bytes: Bytes, options: TextOptions = {}): NdArray<Float64Array> {
   checkOptions(options, ['delimiter', 'decimal', 'skipLines']);
-  const table = readTable(checkBytes(bytes), options);
-  if (table.doubts.length > 0) throw table.doubts[0].error;
-  const { rows, numeric } = table;
-  const cols = table.cols - numeric[0];
-  const data = new Float64Array(rows * cols);
-  if (cols > FEW_COLUMNS) {
-    for (let row = 0; row < rows; row++)
-      copySeries(rowSeries(table, row), data.subarray(row * cols), 1);
-  } else {
-    for (let col = 0; col < cols; col++)
-      copySeries(columnSeries(table, numeric[0] + col), data.subarray(col), cols);
-  }
-  return { shape: [rows, cols], data };
+  const { shape, data } = readMatrix(checkBytes(bytes), options);
+  return { shape, data: new Float64Array(data) };
 }

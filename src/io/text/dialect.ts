@@ -2,6 +2,7 @@
 import { describe, FormatError } from '../../core/errors.js';
 import { isNumber, isNumberWith, type Decimal, type Notation } from './cells.js';
 import { DELIMITERS, splitCells, type Delimiter } from './lines.js';
+import type { Sample, SampledRow } from './sample.js';
 
 export interface Dialect extends Notation {
   delimiter: Delimiter;
@@ -33,8 +34,10 @@ function vote(line: string): [Delimiter, number] {
 }
 
 /** In lines such as "1,5", whether the comma separates two whole numbers. */
-function commaSeparates(lines: string[], data: string[], decimal?: Decimal): boolean {
+function commaSeparates(sample: Sample, decimal?: Decimal): boolean {
   if (decimal) return decimal === '.';
+  const lines = sample.lines().map(startOf);
+  const data = lines.filter((line) => NUMBER_FIRST.test(line) && vote(line)[1] > 0);
   const rows = data.filter((line) => line.includes(',')).map((line) => line.trim().split(','));
   if (rows.some((row) => row.length > 2)) return false;
   // No program pads one column of whole numbers with zeros and leaves the other bare.
@@ -56,35 +59,46 @@ function commaSeparates(lines: string[], data: string[], decimal?: Decimal): boo
   );
 }
 
-export function findDelimiter(sample: string[], decimal?: Decimal): Delimiter {
-  const lines = sample.map((line) =>
-    line.length > LINE_START ? line.slice(0, LINE_START).replace(/[^\s;]{1,32}$/, '') : line,
-  );
-  const votes = lines.map(vote);
-  const total = (delimiter: Delimiter): number =>
-    votes.reduce((sum, [choice, numbers]) => sum + (choice === delimiter ? numbers : 0), 0);
-  const best = DELIMITERS.reduce((a, b) => (total(b) > total(a) ? b : a));
-  if (best !== ',') return best;
-  const data = lines.filter((line, i) => votes[i][1] > 0 && /^\s*"?[-+.,\d]/.test(line));
-  const mayBeDecimals = data.some((line) => line.includes(',')) && data.every(commasInNumbers);
-  return mayBeDecimals && !commaSeparates(lines, data, decimal) ? ' ' : ',';
+function startOf(line: string): string {
+  return line.length > LINE_START ? line.slice(0, LINE_START).replace(/[^\s;]{1,32}$/, '') : line;
 }
 
-export function findNotation(rows: string[][], delimiter: Delimiter): Notation {
-  // The numbers that can be read with only one of the marks, and with either.
-  const only: Record<Decimal, string[]> = { '.': [], ',': [] };
-  const cells: string[] = [];
-  for (const row of rows) {
-    for (const cell of row.slice(0, LINE_START / 2)) {
-      if (!cell.includes('.') && !cell.includes(',')) continue;
+const NUMBER_FIRST = /^\s*"?[-+.,\d]/;
+
+export function findDelimiter(sample: Sample, decimal?: Decimal): Delimiter {
+  const totals = DELIMITERS.map(() => 0);
+  const data: string[] = [];
+  for (const example of sample.examples) {
+    const line = startOf(example.line);
+    const [delimiter, numbers] = vote(line);
+    totals[DELIMITERS.indexOf(delimiter)] += numbers * example.count;
+    if (numbers > 0 && NUMBER_FIRST.test(line)) data.push(line);
+  }
+  const best = DELIMITERS[totals.indexOf(Math.max(...totals))];
+  if (best !== ',') return best;
+  const mayBeDecimals = data.some((line) => line.includes(',')) && data.every(commasInNumbers);
+  return mayBeDecimals && !commaSeparates(sample, decimal) ? ' ' : ',';
+}
+
+export function findNotation(rows: SampledRow[], delimiter: Delimiter): Notation {
+  // How many numbers can be read with only one of the marks, and those that can with either.
+  const [dots, commas] = [0, 1].map(() => ({ count: 0, grouped: false }));
+  const either: string[] = [];
+  for (const { cells, count } of rows) {
+    for (const cell of cells.slice(0, LINE_START / 2)) {
+      const [hasDot, hasComma] = [cell.includes('.'), cell.includes(',')];
+      if (!hasDot && !hasComma) continue;
       const [dot, comma] = [isNumberWith('.', cell), isNumberWith(',', cell)];
-      if (dot || comma) (dot && comma ? cells : only[dot ? '.' : ',']).push(cell);
+      if (dot && comma) either.push(cell);
+      if (dot === comma) continue;
+      const only = dot ? dots : commas;
+      only.count += count;
+      only.grouped ||= dot ? hasComma : hasDot;
     }
   }
-  const decimal = only[','].length > only['.'].length ? ',' : '.';
-  if (only[decimal].length === 0) return ambiguousNotation(cells, rows, delimiter);
-  const other = decimal === '.' ? ',' : '.';
-  return { decimal, grouped: only[decimal].some((cell) => cell.includes(other)) };
+  if (commas.count > dots.count) return { decimal: ',', grouped: commas.grouped };
+  if (dots.count > 0) return { decimal: '.', grouped: dots.grouped };
+  return ambiguousNotation(either, rows.map(({ cells }) => cells), delimiter);
 }
 
 function ambiguousNotation(cells: string[], rows: string[][], delimiter: Delimiter): Notation {

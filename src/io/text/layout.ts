@@ -3,6 +3,7 @@ import { describe, FormatError } from '../../core/errors.js';
 import type { Doubt } from '../readings/table.js';
 import { kindOf, type CellKind } from './cells.js';
 import { commentIn, nameLine, rowAt, splitCells, type Delimiter } from './lines.js';
+import type { Sample, SampledRow } from './sample.js';
 
 /** The kinds of the cells in a typical row of data, up to its last value. */
 export type Pattern = CellKind[];
@@ -10,15 +11,15 @@ export type Pattern = CellKind[];
 export const SKIP_HINT = 'If the numbers start further down, set `skipLines`.';
 
 /** The pattern that holds most of the sample's values. "Name, value" lines count for little. */
-export function findPattern(sample: string[], rows: string[][]): Pattern {
+export function findPattern(sample: Sample, rows: SampledRow[]): Pattern {
   const weights = new Map<string, number>();
   let [best, most] = [[] as Pattern, 0];
-  for (const cells of rows) {
+  for (const { cells, count } of rows) {
     const kinds = cells.map(kindOf);
     const pattern = kinds.slice(0, kinds.lastIndexOf('value') + 1);
     const values = pattern.filter((kind) => kind === 'value').length;
     const key = pattern.join();
-    const weight = (weights.get(key) ?? 0) + values * (pattern[0] === 'word' ? 0.1 : 1);
+    const weight = (weights.get(key) ?? 0) + count * values * (pattern[0] === 'word' ? 0.1 : 1);
     weights.set(key, weight);
     if (weight > 0 && weight >= most) [best, most] = [pattern, weight];
   }
@@ -26,7 +27,7 @@ export function findPattern(sample: string[], rows: string[][]): Pattern {
     throw new FormatError(
       'text',
       'a table of numbers',
-      sample.length > 0 ? `only lines such as ${describe(sample.at(-1))}` : 'none',
+      rows.length > 0 ? `only lines such as ${describe(sample.lines().at(-1))}` : 'none',
     );
   return best;
 }

@@ -63,14 +63,3 @@ export function splitCells(row: string, delimiter: Delimiter): string[] {
     .data;
   return cells.map((cell) => cell.trim().replace(/^"(.*)"$/s, '$1'));
 }
-
-const SAMPLE_CHARACTERS = 2 ** 12;
-
-/** Whole lines from both ends of a text, without blank lines and comments. */
-export function sampleLines(text: string, start: number): string[] {
-  const headEnd = lineEnd(text, start + SAMPLE_CHARACTERS);
-  const tailStart = text.lastIndexOf('\n', text.length - SAMPLE_CHARACTERS);
-  return `${text.slice(start, headEnd)}${text.slice(Math.max(headEnd, tailStart))}`
-    .split('\n')
-    .filter((line) => /\S/.test(line) && commentIn(line) === undefined);
-}

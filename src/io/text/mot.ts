@@ -5,7 +5,7 @@ import { ArgumentTypeError, describe, FormatError } from '../../core/errors.js';
 import type { Box } from '../../core/types.js';
 import { checkBox } from '../../tracking/boxes.js';
 import { checkBytes, type Bytes } from '../bytes.js';
-import { decodeCsv } from './csv.js';
+import { readMatrix } from './csv.js';
 
 /** One target in one frame. */
 export interface MotRow {
@@ -42,15 +42,16 @@ export function encodeMot(rows: readonly MotRow[]): Uint8Array<ArrayBuffer> {
 }
 
 /** Reads detections, tracks or ground truth. An empty file has no rows. */
-export function decodeMot(bytes: Bytes): Required<MotRow>[] {
-  if (checkBytes(bytes).every((byte) => byte <= 32)) return [];
-  const { shape, data } = decodeCsv(bytes);
+export function decodeMot(contents: Bytes): Required<MotRow>[] {
+  const bytes = checkBytes(contents);
+  if (bytes.every((byte) => byte <= 32)) return [];
+  const { shape, data } = readMatrix(bytes, {});
   const [rows, cols] = shape;
   if (cols < 6)
     throw new FormatError('MOT file', 'the columns frame, id, left, top, width, height', `${cols}`);
-  return Array.from({ length: rows }, (_, row) => {
-    const cell = (col: number): number => data[row * cols + col];
-    const [frame, id, width, height] = [cell(0), cell(1), cell(4), cell(5)];
+  const found = new Array<Required<MotRow>>(rows);
+  for (let row = 0, at = 0; row < rows; row++, at += cols) {
+    const [frame, id, width, height] = [data[at], data[at + 1], data[at + 4], data[at + 5]];
     if (!(
       Number.isInteger(frame) &&
       frame >= 1 &&
@@ -64,7 +65,8 @@ export function decodeMot(bytes: Bytes): Required<MotRow>[] {
         `frame ${frame}, id ${id}, ${width}x${height}`,
       );
     }
-    const box = { x: cell(2) - 1, y: cell(3) - 1, width, height };
-    return { frame: frame - 1, id, box, confidence: cols > 6 ? cell(6) : 1 };
-  });
+    const box = { x: data[at + 2] - 1, y: data[at + 3] - 1, width, height };
+    found[row] = { frame: frame - 1, id, box, confidence: cols > 6 ? data[at + 6] : 1 };
+  }
+  return found;
 }

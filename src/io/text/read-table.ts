@@ -1,7 +1,7 @@
 import { checkChoice, checkInteger } from '../../core/check.js';
 import { describe, FormatError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { tagAt } from '../bytes.js';
+import { tagAt, textOf } from '../bytes.js';
 import type { Table } from '../readings/table.js';
 import { Body } from './body.js';
 import type { Decimal } from './cells.js';
@@ -12,10 +12,10 @@ import {
   lineEnd,
   nameLine,
   rowAt,
-  sampleLines,
   splitCells,
   type Delimiter,
 } from './lines.js';
+import { sampleOf } from './sample.js';
 
 /** For text files. Each is found from the file if it is left out. */
 export interface TextOptions {
@@ -32,7 +32,7 @@ function toText(bytes: Uint8Array): string {
   if (['\xff\xfe', '\xfe\xff'].includes(tagAt(bytes, 0, 2))) {
     throw new FormatError('text', 'UTF-8', 'UTF-16', 'Save the file again as UTF-8.');
   }
-  let text = new TextDecoder().decode(bytes).trimEnd();
+  let text = textOf(bytes).trimEnd();
   if (!text.includes('\n')) text = text.replaceAll('\r', '\n');
   // A list as Python, MATLAB or JSON prints it.
   return text.startsWith('[') && text.indexOf(']') === text.length - 1 ? text.slice(1, -1) : text;
@@ -46,16 +46,16 @@ export function readTable(bytes: Uint8Array, options: TextOptions): Table {
   let top = 0;
   for (let line = 0; line < skipLines && top < text.length; line++) top = lineEnd(text, top) + 1;
 
-  const sample = sampleLines(text, top);
+  const sample = sampleOf(text, top);
   const { decimal, delimiter = findDelimiter(sample, decimal) } = options;
-  const sampled = sample.map((line) => splitCells(line, delimiter));
+  const sampled = sample.examples.map(({ line, count }) => ({ cells: splitCells(line, delimiter), count }));
   const notation = decimal ? { decimal, grouped: true } : findNotation(sampled, delimiter);
   const dialect = { delimiter, decimal: notation.decimal, grouped: notation.grouped };
   const pattern = findPattern(sample, sampled);
   const { start, headers, doubt } = readHeading(text, top, pattern, delimiter);
-  const { rows, data, starts, doubts } = new Body(text, start, pattern, dialect);
+  const { rows, data, starts, doubts, whole } = new Body(text, start, pattern, dialect);
   if (rows === 0) {
-    const found = `only lines such as ${describe(sample.at(-1)?.trim())}`;
+    const found = `only lines such as ${describe(sample.lines().at(-1)?.trim())}`;
     throw new FormatError('text', 'a table of numbers', found, 'Units belong in the header.');
   }
   if (doubt) doubts.unshift(doubt);
@@ -74,11 +74,12 @@ export function readTable(bytes: Uint8Array, options: TextOptions): Table {
     rows,
     cols: pattern.length,
     data,
-    numeric: pattern.flatMap((kind, col) => (kind === 'value' ? col : [])),
-    namesOf: (col) => headers.flatMap((cells) => cells[col] || []),
+    numeric: pattern.map((_, col) => col).filter((col) => pattern[col] === 'value'),
+    namesOf: (col) => headers.map((cells) => cells[col]).filter(Boolean),
     labelOf: (row) => (pattern[0] === 'word' ? cellsOf(row).slice(0, 1) : []),
     fault,
     unread: unread < 0 ? undefined : fault(0, unread, 'a plain number'),
     doubts,
+    whole,
   };
 }

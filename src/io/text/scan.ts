@@ -11,7 +11,8 @@ export interface Scanned {
 }
 
 const KINDS = { blank: 0, value: 1, stamp: 2, word: 3 };
-const LONGEST_PIECE = 2 ** 16;
+const [FIRST_PIECE, LONGEST_PIECE] = [2 ** 12, 2 ** 16];
+const ENCODER = new TextEncoder();
 
 /** Makes a function that reads the plain rows from a place in `text`, if there are any. */
 export function createScanner(
@@ -33,13 +34,12 @@ export function createScanner(
     scope.allocate('f64', mostRows * cols),
     scope.allocate('i32', mostRows),
   ];
-  const encoder = new TextEncoder();
   // Pieces grow while all their rows are plain, so that little is copied in vain.
-  let size = 0;
+  let size = FIRST_PIECE;
   return (at) => {
     const piece = text.slice(at, lineEnd(text, at + size));
     const view = bytes.view();
-    const { read, written } = encoder.encodeInto(piece, view.subarray(0, room));
+    const { read, written } = ENCODER.encodeInto(piece, view.subarray(0, room));
     view.set([read === piece.length ? 10 : 0, 0], written);
     // Plain rows are ASCII, so their offsets in bytes are also those in the text.
     const rows = scanRows(
