@@ -30,7 +30,6 @@ export function markPairsBeyond(bytes: Ptr<u8>, length: Length, bound: f32, mark
   for (const end = bytes + length; bytes < end; bytes += 16) {
     const pairs = v128.load(bytes);
     const within = f32x4.le(f32x4.abs(pairs), bounds);
-    if (i32x4.all_true(within)) continue;
     const both = v128.and(within, i32x4.shuffle(within, within, 1, 0, 3, 2));
     v128.store(bytes, v128.bitselect(pairs, marks, both));
   }

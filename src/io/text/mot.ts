@@ -49,7 +49,7 @@ export function decodeMot(contents: Bytes): Required<MotRow>[] {
   const [rows, cols] = shape;
   if (cols < 6)
     throw new FormatError('MOT file', 'the columns frame, id, left, top, width, height', `${cols}`);
-  const found = new Array<Required<MotRow>>(rows);
+  const found: Required<MotRow>[] = [];
   for (let row = 0, at = 0; row < rows; row++, at += cols) {
     const [frame, id, width, height] = [data[at], data[at + 1], data[at + 4], data[at + 5]];
     if (!(
@@ -66,7 +66,7 @@ export function decodeMot(contents: Bytes): Required<MotRow>[] {
       );
     }
     const box = { x: data[at + 2] - 1, y: data[at + 3] - 1, width, height };
-    found[row] = { frame: frame - 1, id, box, confidence: cols > 6 ? data[at + 6] : 1 };
+    found.push({ frame: frame - 1, id, box, confidence: cols > 6 ? data[at + 6] : 1 });
   }
   return found;
 }
