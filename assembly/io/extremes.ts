@@ -18,6 +18,7 @@ function replaceGreatest<T>(heap: Ptr<T>, size: i32, value: T): T {
 /**
  * Looks at `count` values of x, `step` apart and wrapping round. Leaves in low[1] the one with
  * `rank` others below it, and in high[1] minus the one with `rank` above. Both hold `rank` + 3.
+ * It passes over values from `lowBound` up for the first, and from `highBound` down for the second.
  */
 export function findRanked<T>(
   x: Ptr<T>,
@@ -27,18 +28,18 @@ export function findRanked<T>(
   rank: i32,
   low: Ptr<T>,
   high: Ptr<T>,
+  lowBound: T,
+  highBound: T,
 ): void {
   for (let i = 1; i <= rank + 2; i++) {
-    const value = <T>(i <= rank + 1 ? Infinity : -Infinity);
-    set<T>(low, i, value);
-    set<T>(high, i, value);
+    set<T>(low, i, i <= rank + 1 ? lowBound : <T>-Infinity);
+    set<T>(high, i, i <= rank + 1 ? <T>-highBound : <T>-Infinity);
   }
-  let lowBound = <T>Infinity;
-  let highBound = <T>-Infinity;
   for (let at = 0; count > 0; count--) {
     const value = get<T>(x, at);
     if (value < lowBound) lowBound = replaceGreatest<T>(low, rank + 1, value);
     if (value > highBound) highBound = <T>-replaceGreatest<T>(high, rank + 1, <T>-value);
-    at = select<i32>(at + step, at + (step - length), at < length - step);
+    at += step - length;
+    at += (at >> 31) & length;
   }
 }

@@ -43,7 +43,10 @@ const OTHERS: [signature: RegExp, what: string][] = [
 /** Tells a file's format from its first bytes. Gives `undefined` for one that cannot be read. */
 export function recognizeFormat(bytes: Bytes): FileFormat | undefined {
   const start = checkBytes(bytes).subarray(0, 1024);
-  const match = SIGNATURES.find(([, offset, tag]) => start[offset] === tag.charCodeAt(0) && tagAt(start, offset, tag.length) === tag);
+  const match = SIGNATURES.find(
+    ([, offset, tag]) =>
+      start[offset] === tag.charCodeAt(0) && tagAt(start, offset, tag.length) === tag,
+  );
   return match?.[0] ?? (start.includes(0) ? undefined : 'text');
 }
 

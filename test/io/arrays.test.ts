@@ -213,6 +213,13 @@ test.each([
   expect(out.every((value, n) => value === (n % rows) * cols + Math.floor(n / rows))).toBe(true);
 });
 
+test.each([3, 4, 5, 7, 8, 9, 8195])('%i pairs are split and joined', (count) => {
+  const data = new Float32Array(2 * count).map((_, i) => i);
+  const split = reverseAxes({ shape: [count, 2], data });
+  expect(split.data).toEqual(data.map((_, n) => 2 * (n % count) + Math.floor(n / count)));
+  expect(reverseAxes(split).data).toEqual(data);
+});
+
 test('formats are recognised, and others are refused by name', async () => {
   const names = [
     'grey8.png',

@@ -71,6 +71,19 @@ describe('PNG', () => {
     expect(() => encodePng(image)).toThrow('image.data[150001]');
   });
 
+  test.each([1, 15, 16, 17, 33, 40_000])(
+    'writes rows of %i as another reader finds them',
+    (width) =>
+      expect([...decode(encodePng(picture(8, width, 3, 1))).data]).toEqual(levels(8, 3 * width)),
+  );
+
+  test.each([1e-310, 1e-7, 1, 3, 1e300])('rounds to the nearest level in a range of %d', (high) => {
+    const shares = [-1e5, 0, 0.001, 0.002, 0.25, 0.5, 0.75, 0.998, 0.999, 1, 1e5];
+    const image = { width: shares.length, height: 1, data: shares.map((share) => share * high) };
+    const { data } = decode(encodePng(image, { range: [0, high] }));
+    expect([...data]).toEqual([0, 0, 0, 1, 64, 128, 191, 254, 255, 255, 255]);
+  });
+
   test('takes the widest range, and a range of one value', () => {
     const image = { width: 3, height: 1, data: [-1e308, 0, 1e308] };
     expect([...decode(encodePng(image, { range: [-1e308, 1e308] })).data]).toEqual([0, 128, 255]);
@@ -115,6 +128,15 @@ describe('TIFF', () => {
 
   test('follows LZW through every code width and a reset', () =>
     expect(decodeTiff(fixture('long-lzw.tif'))).toEqual(picture(16, 60, 70, 1)));
+
+  test('leaves the bytes alone where white is zero', () => {
+    const bytes = Buffer.from(encodeTiff(picture(8, 1024, 1024, 1), { depth: 8 }));
+    // The photometric tag, as one short.
+    bytes[bytes.indexOf(Buffer.of(1, 6, 0, 3, 0, 0, 0, 1)) + 9] = 0;
+    const before = Buffer.from(bytes);
+    expect(decodeTiff(bytes).data[1]).toBe(Math.fround(1 - levels(8, 2)[1] / 255));
+    expect(bytes.equals(before)).toBe(true);
+  });
 
   test('asks which page is meant', async () => {
     expect(() => decodeTiff(fixture('pages.tif'))).toThrow(/2 pages.*`page`/);

@@ -48,7 +48,9 @@ describe('npy and npz', () => {
   test('64-bit integers keep their sign, or have none', () => {
     const values = BigInt64Array.from({ length: 5001 }, (_, i) => BigInt(1 - i) ** 5n);
     expect(io.decodeNpy(npy('<i8', 5001, values)).data).toEqual(Float64Array.from(values, Number));
-    expect(io.decodeNpy(npy('<u8', 5001, values)).data[2]).toBe(2 ** 64);
+    expect(io.decodeNpy(npy('<u8', 5001, values)).data).toEqual(
+      Float64Array.from(new BigUint64Array(values.buffer), Number),
+    );
   });
 
   test('an archive may use zip64', () =>
@@ -119,6 +121,17 @@ describe('PNG', () => {
   test.each([3, 2 ** 22])('%i unused bytes may follow the compressed data', (length) => {
     const data = Buffer.concat([ONE_PIXEL[1], Buffer.alloc(length)]);
     expect([...io.decodePng(png(ONE_PIXEL[0], pngChunk('IDAT', data))).data]).toEqual([1]);
+  });
+
+  test('a colour must be in the palette', () => {
+    const having = (index) =>
+      png(
+        header(2, 1, 8, 3),
+        pngChunk('PLTE', Buffer.of(0, 51, 255, 255, 0, 51)),
+        pngChunk('IDAT', deflateSync(Buffer.of(0, index, 0))),
+      );
+    expect(io.decodePng(having(1)).data).toEqual(Float32Array.of(1, 0, 0, 0.2, 0.2, 1));
+    expect(() => io.decodePng(having(2))).toThrow('not in its palette');
   });
 
   test('an unknown chunk is skipped, unless it is critical', () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Random } from '../../src/core/random.js';
 import { visibleRange } from '../../src/io/index.js';
 
 const picture = (side, at) => ({
@@ -18,6 +19,29 @@ test('a lone star stays visible, and a flat picture is mid-grey', () => {
   expect(visibleRange(picture(4, () => 5))).toEqual([0, 10]);
   expect(visibleRange(picture(1, () => 0))).toEqual([-1, 1]);
 });
+
+test.each([2, 3, 199, 200, 401, 4099, 12_800, 65_536])(
+  'of %i values, half a percent lie beyond each end',
+  (width) => {
+    const random = new Random(width);
+    const makers = [
+      () => random.uniform() - 2,
+      (_, i) => i,
+      (_, i) => -(i % 7),
+      (_, i) => 1 / (i + 1),
+    ];
+    for (const Floats of [Float32Array, Float64Array]) {
+      for (const make of makers) {
+        const data = new Floats(width).map(make);
+        const [sorted, skip] = [data.toSorted(), Math.floor(width / 200)];
+        expect(visibleRange({ width, height: 1, data })).toEqual([
+          sorted[skip],
+          sorted.at(-1 - skip),
+        ]);
+      }
+    }
+  },
+);
 
 test('NaN is refused', () => {
   expect(() => visibleRange(picture(2, (i) => (i === 3 ? NaN : 0)))).toThrow('image.data[3]');

@@ -1,7 +1,7 @@
+import { meanOfChannels } from '../../imaging/grey.js';
 import type { Raster } from '../../index.js';
 import type { Task } from '../frame/task.js';
 import { readPicture } from './pictures.js';
-import { meanOfChannels } from './values.js';
 
 /** Reads a picture as the mean of its channels, as one detector behind no filter would see it. */
 export async function readGrey(path: string, task: Task): Promise<Raster> {

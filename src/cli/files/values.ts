@@ -1,8 +1,7 @@
 // Passes over a picture's values.
-import type { Numbers, Precision, Raster } from '../../core/types.js';
+import type { Numbers, Raster } from '../../core/types.js';
 import type { Range } from '../../io/pictures/pixels.js';
-import type { ViewOf } from '../../wasm/array.js';
-import { affine, combine, surveyLevels } from '../../wasm/kernels.js';
+import { affine, surveyLevels } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 
 export interface Survey {
@@ -55,19 +54,4 @@ export function repeated(values: Numbers, times: number): Float32Array {
   const copies = new Float32Array(times * values.length);
   for (let copy = 0; copy < times; copy++) copies.set(values, copy * values.length);
   return copies;
-}
-
-/** The mean of the channels that `values` holds one after another. */
-export function meanOfChannels<P extends Precision>(
-  precision: P,
-  values: Numbers,
-  channels: number,
-): ViewOf<P> {
-  return withScope((scope) => {
-    const all = scope.copy(precision, values);
-    const mean = scope.zeros(precision, values.length / channels);
-    for (let channel = 0; channel < channels; channel++)
-      combine(mean, 1, mean, 1 / channels, all.part(channel, mean.length));
-    return mean.read();
-  });
 }

@@ -1,6 +1,7 @@
 // Each frame's readings, from a saved clip, a table of readings, or a video that is sensed here.
 import { isDeepStrictEqual } from 'node:util';
 import { createCamera } from '../../camera/camera.js';
+import { meanOfChannels } from '../../imaging/grey.js';
 import { reconstructAsync } from '../../imaging/reconstruct.js';
 import type { Camera, Numbers, Raster } from '../../index.js';
 import { describeShape } from '../../io/arrays/nd-array.js';
@@ -10,7 +11,6 @@ import { readFrames } from '../clips/read-frames.js';
 import { holdsFrames, isSavedClip } from '../clips/recognize.js';
 import { readArray, readSource } from '../files/arrays.js';
 import { cameraFromFlags, definingFlag, type CameraFlags } from '../files/cameras.js';
-import { meanOfChannels } from '../files/values.js';
 import { concerning, UsageError } from '../frame/failure.js';
 import type { Task } from '../frame/task.js';
 

@@ -62,7 +62,10 @@ function readDataset(name: string, dataset: Dataset): NdArray {
     };
   }
   if (value instanceof BigInt64Array || value instanceof BigUint64Array)
-    return { shape, data: readElements(bytesOf(value), dataset.metadata.signed ? 'int64' : 'uint64') };
+    return {
+      shape,
+      data: readElements(bytesOf(value), dataset.metadata.signed ? 'int64' : 'uint64'),
+    };
   if (ArrayBuffer.isView(value)) return { shape, data: value as TypedNumbers };
   const values = (typeof value === 'object' ? value : [value]) as ArrayLike<number>;
   return { shape, data: Float64Array.from(values, Number) };

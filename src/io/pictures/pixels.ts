@@ -80,7 +80,8 @@ export function fromPalette(
       table.set(colours.subarray(channel * count, (channel + 1) * count));
       const plane = data.subarray(channel * indices.length, (channel + 1) * indices.length);
       lookUp(plane, table, indices);
-      if (channel === 0 && plane.includes(NaN)) throw damaged(name, 'a colour is not in its palette');
+      if (channel === 0 && plane.includes(NaN))
+        throw damaged(name, 'a colour is not in its palette');
     }
   });
   return greyIfColourless({ width, height, channels, data });

@@ -6,7 +6,15 @@ import type { Raster } from '../../core/types.js';
 import { isStoredType, readElements, type StoredType } from '../arrays/elements.js';
 import type { TypedNumbers } from '../arrays/nd-array.js';
 import { transpose } from '../arrays/transpose.js';
-import { checkBytes, concatenate, damaged, parsing, take, totalLength, type Bytes } from '../bytes.js';
+import {
+  checkBytes,
+  concatenate,
+  damaged,
+  parsing,
+  take,
+  totalLength,
+  type Bytes,
+} from '../bytes.js';
 import { unpackRows } from './bits.js';
 import { turnUpright } from './orientation.js';
 import { checkClaimedSize, fromPalette, fromSamples } from './pixels.js';
@@ -71,7 +79,11 @@ function listStrips(
   const compression = page.one('compression', UNCOMPRESSED);
   const rows = Math.min(page.one('rowsPerStrip', height), height);
   const [offsets, sizes] = [page.all('stripOffsets'), Array.from(page.all('stripBytes'))];
-  if (rowBytes < 1 || offsets.length !== Math.ceil(height / rows) || sizes.length !== offsets.length)
+  if (
+    rowBytes < 1 ||
+    offsets.length !== Math.ceil(height / rows) ||
+    sizes.length !== offsets.length
+  )
     throw damaged(TIFF, 'its strips do not cover the picture');
   const stored = sizes.map((size, i) => take(TIFF, bytes, offsets[i], size));
   const total = totalLength(stored);
@@ -97,7 +109,9 @@ function readStrips(
   const rowBytes = Math.ceil((width * perPixel * depth) / 8);
   const [strips, rows] = listStrips(bytes, page, rowBytes, height);
   const samplesIn = (data: Uint8Array, little: boolean): TypedNumbers =>
-    depth < 8 ? unpackRows(data, depth, width * perPixel, height) : readElements(data, type, little);
+    depth < 8
+      ? unpackRows(data, depth, width * perPixel, height)
+      : readElements(data, type, little);
   if (!isLeftPacked(compression) && predictor === 1)
     return samplesIn(strips.length === 1 ? strips[0] : concatenate(strips), page.little);
 

@@ -18,11 +18,19 @@ function ranked(values: Floats, count: number, rank: number): Range {
   // Steps near the golden section come to no place twice, and fall in with no period of a picture.
   let step = Math.ceil(0.6180339887498949 * values.length);
   while (!coprime(values.length, step)) step--;
-  return withScope((scope) => {
-    const [low, high] = [0, 1].map(() => scope.allocate(values.kind, rank + 3));
-    findRanked(values, count, step, rank, low, high);
-    return [low.view()[1], -high.view()[1]];
-  });
+  const search = (bounds: Range): Range =>
+    withScope((scope) => {
+      const [low, high] = [0, 1].map(() => scope.allocate(values.kind, rank + 3));
+      findRanked(values, count, step, rank, low, high, ...bounds);
+      return [low.view()[1], -high.view()[1]];
+    });
+  if (rank >= 64) {
+    // Twice the share of a few values gives bounds that nearly always hold, and spare most of the work.
+    const bounds = ranked(values, count >> 4, rank >> 3);
+    const found = search(bounds);
+    if (found[0] < bounds[0] && found[1] > bounds[1]) return found;
+  }
+  return search([Infinity, -Infinity]);
 }
 
 /**

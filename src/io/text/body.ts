@@ -98,7 +98,9 @@ export class Body {
       const expected = `${cols} ${cols === 1 ? 'cell' : 'cells'}, like the other rows`;
       throw this.#wrongLine(at, expected, this.rows === 0 ? SKIP_HINT : undefined);
     } else {
-      const values = pattern.map((kind, col) => (kind === 'word' ? NaN : parseCell(cells[col], dialect)));
+      const values = pattern.map((kind, col) =>
+        kind === 'word' ? NaN : parseCell(cells[col], dialect),
+      );
       this.whole &&= values.every(isOrdinary);
       this.#add(values, [at]);
     }

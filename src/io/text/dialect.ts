@@ -98,7 +98,11 @@ export function findNotation(rows: SampledRow[], delimiter: Delimiter): Notation
   }
   if (commas.count > dots.count) return { decimal: ',', grouped: commas.grouped };
   if (dots.count > 0) return { decimal: '.', grouped: dots.grouped };
-  return ambiguousNotation(either, rows.map(({ cells }) => cells), delimiter);
+  return ambiguousNotation(
+    either,
+    rows.map(({ cells }) => cells),
+    delimiter,
+  );
 }
 
 function ambiguousNotation(cells: string[], rows: string[][], delimiter: Delimiter): Notation {

@@ -7,14 +7,7 @@ import { Body } from './body.js';
 import type { Decimal } from './cells.js';
 import { findDelimiter, findNotation } from './dialect.js';
 import { findPattern, readHeading } from './layout.js';
-import {
-  DELIMITERS,
-  lineEnd,
-  nameLine,
-  rowAt,
-  splitCells,
-  type Delimiter,
-} from './lines.js';
+import { DELIMITERS, lineEnd, nameLine, rowAt, splitCells, type Delimiter } from './lines.js';
 import { sampleOf } from './sample.js';
 
 /** For text files. Each is found from the file if it is left out. */
@@ -48,7 +41,10 @@ export function readTable(bytes: Uint8Array, options: TextOptions): Table {
 
   const sample = sampleOf(text, top);
   const { decimal, delimiter = findDelimiter(sample, decimal) } = options;
-  const sampled = sample.examples.map(({ line, count }) => ({ cells: splitCells(line, delimiter), count }));
+  const sampled = sample.examples.map(({ line, count }) => ({
+    cells: splitCells(line, delimiter),
+    count,
+  }));
   const notation = decimal ? { decimal, grouped: true } : findNotation(sampled, delimiter);
   const dialect = { delimiter, decimal: notation.decimal, grouped: notation.grouped };
   const pattern = findPattern(sample, sampled);

@@ -1,6 +1,7 @@
 // One shift between neighbouring frames, found among the readings: the shift s for which each
 // frame's quick picture, moved by s, best predicts the other frame's readings.
 import { asPart, type Steps } from '../../core/iteration.js';
+import { meanOfChannels } from '../../imaging/grey.js';
 import { mean } from '../../linalg/vector.js';
 import type { Floats, Pixels } from '../../wasm/array.js';
 import { affine, combine, dot, markInside, multiply, sum } from '../../wasm/kernels.js';
@@ -22,9 +23,9 @@ const REFINEMENTS = 3;
 /** Readings are linear, so the mean of the channels' readings belongs to the grey picture. */
 function inGrey({ camera, readings }: Exposed): Exposed {
   const { channels } = readings;
-  const grey = channels[0].map((_, k) =>
-    channels.reduce((sum, values) => sum + values[k] / channels.length, 0),
-  );
+  const all = new Float64Array(channels.length * channels[0].length);
+  channels.forEach((values, channel) => all.set(values, channel * values.length));
+  const grey = meanOfChannels('f64', all, channels.length);
   return { camera, readings: { ...readings, channels: [grey], noise: undefined, detector: {} } };
 }
 
