@@ -207,6 +207,18 @@ it.each([
   expect(outlierRate).toBeCloseTo(truth.filter(Boolean).length / truth.length, 2);
 });
 
+it('robustPca keeps no spare component when half the matrix is missing as one block', () => {
+  for (const seed of [1, 2, 3, 4, 5, 6]) {
+    const truth = lowRank(100, 90, 1 + (seed % 3), { seed });
+    const { data } = observe(truth, { outliers: 0.05 });
+    const result = robustPca(
+      fromEntries(100, 90, (i, j) => (i < 71 && j < 64 ? NaN : data[i * 90 + j])),
+    );
+    expect(result).toMatchObject({ rank: 1 + (seed % 3), converged: true });
+    expectClose(result.lowRank.data, truth.data, 1e-4);
+  }
+});
+
 it('counts it as noise if every entry looks like an outlier', () => {
   const { noise, outlierRate } = robustPca({ rows: 1, cols: 2, data: [-388367.66, 9.5] });
   expect(noise).toBeLessThan(4e5);

@@ -1,245 +1,178 @@
-// Sums over the known entries of a matrix U·Vᵀ. Entry k joins the rows first[k] and second[k] of one
-// table, `width` values wide, which holds the rows of U and then those of V. The entries come row
-// by row, so what belongs to U can stay in registers for a whole run of them.
-import { bytes, get, loadUpTo, mulAdd, set, storeUpTo, sumLanes } from '../../wasm/simd';
-import { Length, Ptr } from '../../wasm/types';
+// The known entries of a matrix, row by row. Row i has the slots from starts[i] up to starts[i + 1],
+// a whole number of vectors, and slot k lies in column columns[k]. A row's spare slots repeat its
+// last column. Arrays with a value for each node hold those of the rows, then those of the columns.
+import { bytes, get, mulAdd, set, sumLanes } from '../../wasm/simd';
+import { Ptr } from '../../wasm/types';
 
-/** The vector at `address` += term */
+/** 1 unless the value is NaN. Its bits are compared, since comparing floats would branch. */
 @inline
-function accumulate<T>(address: usize, left: usize, term: v128): void {
-  storeUpTo(address, left, v128.add<T>(loadUpTo(address, left), term));
+function isKnown<T>(values: Ptr<T>, index: i32): i32 {
+  return sizeof<T>() == 4
+    ? <i32>(get<u32>(values, index) << 1 <= 0xff000000)
+    : <i32>(get<u64>(values, index) << 1 <= (<u64>0xffe) << 52);
 }
 
-/** Where the run of entries with the same first row as entry `start` ends. */
-@inline
-function endOfRun(first: Ptr<i32>, start: i32, count: i32): i32 {
-  let end = start + 1;
-  while (end < count && get<i32>(first, end) == get<i32>(first, start)) end++;
-  return end;
-}
-
-/** out[k] = u·v */
-export function entryProducts<T>(
-  out: Ptr<T>,
-  table: Ptr<T>,
-  width: i32,
-  first: Ptr<i32>,
-  second: Ptr<i32>,
-  count: Length,
-): void {
-  const stride = bytes<T>(width);
-  const last = (stride - 1) & ~15;
-  for (let k = 0; k < count;) {
-    const u = table + stride * get<i32>(first, k);
-    const lastU = loadUpTo(u + last, stride - last);
-    for (const end = endOfRun(first, k, count); k < end; k++) {
-      const v = table + stride * get<i32>(second, k);
-      let total = v128.mul<T>(lastU, loadUpTo(v + last, stride - last));
-      for (let at: usize = 0; at < last; at += 16)
-        total = mulAdd<T>(v128.load(u + at), v128.load(v + at), total);
-      set<T>(out, k, sumLanes<T>(total));
+/** Adds to each node of a whole matrix the number of its values that are not NaN. */
+export function countKnown<T>(data: Ptr<T>, rows: i32, cols: i32, counts: Ptr<i32>): void {
+  const ofColumns = counts + bytes<i32>(rows);
+  for (let row = 0; row < rows; row++, data += bytes<T>(cols)) {
+    let total = 0;
+    for (let col = 0; col < cols; col++) {
+      const mark = isKnown<T>(data, col);
+      total += mark;
+      set<i32>(ofColumns, col, get<i32>(ofColumns, col) + mark);
     }
+    set<i32>(counts, row, get<i32>(counts, row) + total);
   }
 }
 
-/** u²·τv + τu·v² */
-@inline
-function spreadOf<T>(u: v128, v: v128, tauU: v128, tauV: v128): v128 {
-  return mulAdd<T>(v128.mul<T>(u, u), tauV, v128.mul<T>(v128.mul<T>(v, v), tauU));
-}
-
-/** For independent u and v: z[k] = u·v, linear[k] = u²·τv + τu·v², and cross[k] = τu·τv. */
-export function entryMoments<T>(
-  z: Ptr<T>,
-  linear: Ptr<T>,
-  cross: Ptr<T>,
-  mean: Ptr<T>,
-  variance: Ptr<T>,
-  width: i32,
-  first: Ptr<i32>,
-  second: Ptr<i32>,
-  count: Length,
-): void {
-  const stride = bytes<T>(width);
-  const last = (stride - 1) & ~15;
-  const left = stride - last;
-  const toVariance = variance - mean;
-  for (let k = 0; k < count;) {
-    const row = mean + stride * get<i32>(first, k);
-    const lastU = loadUpTo(row + last, left);
-    const lastTauU = loadUpTo(row + toVariance + last, left);
-    for (const end = endOfRun(first, k, count); k < end; k++) {
-      const col = mean + stride * get<i32>(second, k);
-      const lastV = loadUpTo(col + last, left);
-      const lastTauV = loadUpTo(col + toVariance + last, left);
-      let product = v128.mul<T>(lastU, lastV);
-      let spread = spreadOf<T>(lastU, lastV, lastTauU, lastTauV);
-      let both = v128.mul<T>(lastTauU, lastTauV);
-      for (let at: usize = 0; at < last; at += 16) {
-        const u = v128.load(row + at);
-        const v = v128.load(col + at);
-        const tauU = v128.load(row + toVariance + at);
-        const tauV = v128.load(col + toVariance + at);
-        product = mulAdd<T>(u, v, product);
-        spread = v128.add<T>(spread, spreadOf<T>(u, v, tauU, tauV));
-        both = mulAdd<T>(tauU, tauV, both);
-      }
-      set<T>(z, k, sumLanes<T>(product));
-      set<T>(linear, k, sumLanes<T>(spread));
-      set<T>(cross, k, sumLanes<T>(both));
-    }
-  }
-}
-
-/** `addEntryEvidence` for one run of entries, and `left` bytes of each row from the tables' starts. */
-@inline
-function addRunEvidence<T>(
-  score: Ptr<T>,
-  curvature: Ptr<T>,
-  pull: Ptr<T>,
-  precision: Ptr<T>,
-  echo: Ptr<T>,
-  mean: Ptr<T>,
-  variance: Ptr<T>,
-  stride: usize,
-  row: usize,
-  second: Ptr<i32>,
+/** Lists the `count` values of one row that are not NaN, from slot `start`, and pads them up to `end`. */
+export function listKnown<T>(
+  row: Ptr<T>,
+  columnOf: Ptr<i32>,
   start: i32,
+  count: i32,
   end: i32,
-  left: usize,
+  y: Ptr<T>,
+  known: Ptr<T>,
+  columns: Ptr<i32>,
 ): void {
-  const u = loadUpTo(mean + row, left);
-  const squareU = v128.mul<T>(u, u);
-  const tauU = loadUpTo(variance + row, left);
-  let pullU = i32x4.splat(0);
-  let precisionU = pullU;
-  let echoU = pullU;
   let k = start;
-  do {
-    const col = stride * get<i32>(second, k);
-    const s = v128.load_splat<T>(score + bytes<T>(k));
-    const weight = v128.load_splat<T>(curvature + bytes<T>(k));
-    const v = loadUpTo(mean + col, left);
-    pullU = mulAdd<T>(s, v, pullU);
-    precisionU = mulAdd<T>(v128.mul<T>(weight, v), v, precisionU);
-    echoU = mulAdd<T>(weight, loadUpTo(variance + col, left), echoU);
-    accumulate<T>(pull + col, left, v128.mul<T>(s, u));
-    accumulate<T>(precision + col, left, v128.mul<T>(weight, squareU));
-    accumulate<T>(echo + col, left, v128.mul<T>(weight, tauU));
-  } while (++k < end);
-  accumulate<T>(pull + row, left, pullU);
-  accumulate<T>(precision + row, left, precisionU);
-  accumulate<T>(echo + row, left, echoU);
-}
-
-/** With score s and curvature τs, u's pull, precision and echo gain s·v, τs·v² and τs·τv; v's likewise. */
-export function addEntryEvidence<T>(
-  score: Ptr<T>,
-  curvature: Ptr<T>,
-  pull: Ptr<T>,
-  precision: Ptr<T>,
-  echo: Ptr<T>,
-  mean: Ptr<T>,
-  variance: Ptr<T>,
-  width: i32,
-  first: Ptr<i32>,
-  second: Ptr<i32>,
-  count: Length,
-): void {
-  const stride = bytes<T>(width);
-  for (let start = 0; start < count;) {
-    const end = endOfRun(first, start, count);
-    const row = stride * get<i32>(first, start);
-    let at: usize = 0;
-    for (; at + 16 <= stride; at += 16)
-      addRunEvidence<T>(
-        score,
-        curvature,
-        pull + at,
-        precision + at,
-        echo + at,
-        mean + at,
-        variance + at,
-        stride,
-        row,
-        second,
-        start,
-        end,
-        16,
-      );
-    if (at < stride)
-      addRunEvidence<T>(
-        score,
-        curvature,
-        pull + at,
-        precision + at,
-        echo + at,
-        mean + at,
-        variance + at,
-        stride,
-        row,
-        second,
-        start,
-        end,
-        stride - at,
-      );
-    start = end;
+  for (let col = 0; k < start + count; col++) {
+    set<T>(y, k, get<T>(row, col));
+    set<i32>(columns, k, get<i32>(columnOf, col));
+    k += isKnown<T>(row, col);
+  }
+  for (; k < end; k++) {
+    set<T>(y, k, <T>0);
+    set<T>(known, k, <T>0);
+    set<i32>(columns, k, get<i32>(columns, k - 1));
   }
 }
 
-/** Adds each entry's value to the sums of its two nodes. */
+/** The address of the item, `size` bytes long, of the column of slot k + `ahead`. */
+@inline
+export function itemOf(items: usize, size: usize, columns: Ptr<i32>, k: i32, ahead: usize): usize {
+  return items + size * load<u32>(columns + bytes<i32>(k) + 4 * ahead);
+}
+
+/** The values of the columns of the vector of slots at k. */
+@inline
+function gatherColumns<T>(values: Ptr<T>, columns: Ptr<i32>, k: i32): v128 {
+  let lanes = v128.load_splat<T>(itemOf(values, sizeof<T>(), columns, k, 0));
+  lanes = v128.load_lane<T>(itemOf(values, sizeof<T>(), columns, k, 1), lanes, 1);
+  if (sizeof<T>() == 8) return lanes;
+  lanes = v128.load32_lane(itemOf(values, 4, columns, k, 2), lanes, 2);
+  return v128.load32_lane(itemOf(values, 4, columns, k, 3), lanes, 3);
+}
+
+/** out = each slot's value times those of its two nodes, or with `add` the sum of the three. */
+export function joinWithNodes<T>(
+  out: Ptr<T>,
+  values: Ptr<T>,
+  ofNodes: Ptr<T>,
+  add: bool,
+  starts: Ptr<i32>,
+  columns: Ptr<i32>,
+  rows: i32,
+): void {
+  const ofColumns = ofNodes + bytes<T>(rows);
+  for (let row = 0, k = 0; row < rows; row++) {
+    const u = v128.splat<T>(get<T>(ofNodes, row));
+    const end = get<i32>(starts, row + 1);
+    do {
+      const value = v128.load(values + bytes<T>(k));
+      const v = gatherColumns<T>(ofColumns, columns, k);
+      const joined = add
+        ? v128.add<T>(v128.add<T>(value, u), v)
+        : v128.mul<T>(v128.mul<T>(value, u), v);
+      v128.store(out + bytes<T>(k), joined);
+    } while ((k += 16 / sizeof<T>()) < end);
+  }
+}
+
+
+@inline
+function addToColumn<T>(
+  sums: Ptr<T>,
+  values: Ptr<T>,
+  columns: Ptr<i32>,
+  k: i32,
+  ahead: usize,
+): void {
+  const sum = itemOf(sums, sizeof<T>(), columns, k, ahead);
+  store<T>(sum, <T>(load<T>(sum) + load<T>(values + bytes<T>(k) + sizeof<T>() * ahead)));
+}
+
+/** Adds each slot's value to the sums of its two nodes. */
 export function addToNodes<T>(
   values: Ptr<T>,
   sums: Ptr<T>,
-  first: Ptr<i32>,
-  second: Ptr<i32>,
-  count: Length,
+  starts: Ptr<i32>,
+  columns: Ptr<i32>,
+  rows: i32,
 ): void {
-  for (let k = 0; k < count;) {
-    const row = get<i32>(first, k);
-    let total = get<T>(sums, row);
+  const ofColumns = sums + bytes<T>(rows);
+  for (let row = 0, k = 0; row < rows; row++) {
+    let total = i32x4.splat(0);
+    const end = get<i32>(starts, row + 1);
     do {
-      const value = get<T>(values, k);
-      const col = get<i32>(second, k);
-      total = <T>(total + value);
-      set<T>(sums, col, <T>(get<T>(sums, col) + value));
-    } while (++k < count && get<i32>(first, k) == row);
-    set<T>(sums, row, total);
+      total = v128.add<T>(total, v128.load(values + bytes<T>(k)));
+      addToColumn<T>(ofColumns, values, columns, k, 0);
+      addToColumn<T>(ofColumns, values, columns, k, 1);
+      if (sizeof<T>() == 4) {
+        addToColumn<T>(ofColumns, values, columns, k, 2);
+        addToColumn<T>(ofColumns, values, columns, k, 3);
+      }
+    } while ((k += 16 / sizeof<T>()) < end);
+    set<T>(sums, row, <T>(get<T>(sums, row) + sumLanes<T>(total)));
   }
 }
 
-/** Multiplies each entry's value by the factors of its two nodes. */
-export function multiplyByNodes<T>(
-  values: Ptr<T>,
-  factors: Ptr<T>,
-  first: Ptr<i32>,
-  second: Ptr<i32>,
-  count: Length,
-): void {
-  for (let k = 0; k < count; k++) {
-    const scaled = <T>(get<T>(values, k) * get<T>(factors, get<i32>(first, k)));
-    set<T>(values, k, <T>(scaled * get<T>(factors, get<i32>(second, k))));
-  }
-}
-
-/** Row to[k] of `out` += weights[k] times row from[k] of `table`: a sparse matrix times a dense one. */
-export function addWeightedRows<T>(
-  weights: Ptr<T>,
-  out: Ptr<T>,
+/**
+ * With W the sparse matrix of `weights`, sets the rows' part of a table to W times the columns' part,
+ * or with `transposed` adds Wᵀ times the rows' part to the columns'. Its width is a multiple of 12.
+ */
+export function multiplyByEntries<T>(
   table: Ptr<T>,
   width: i32,
-  to: Ptr<i32>,
-  from: Ptr<i32>,
-  count: Length,
+  weights: Ptr<T>,
+  transposed: bool,
+  starts: Ptr<i32>,
+  columns: Ptr<i32>,
+  rows: i32,
 ): void {
   const stride = bytes<T>(width);
-  for (let k = 0; k < count; k++) {
-    const target = out + stride * get<i32>(to, k);
-    const source = table + stride * get<i32>(from, k);
-    const weight = v128.load_splat<T>(weights + bytes<T>(k));
-    for (let at: usize = 0; at < stride; at += 16) {
-      const left = stride - at;
-      accumulate<T>(target + at, left, v128.mul<T>(weight, loadUpTo(source + at, left)));
+  for (let strip = table; strip < table + stride; strip += 48) {
+    const ofColumns = strip + stride * rows;
+    for (let row = 0, k = 0, u = strip; row < rows; row++, u += stride) {
+      const end = get<i32>(starts, row + 1);
+      if (transposed) {
+        const a = v128.load(u);
+        const b = v128.load(u, 16);
+        const c = v128.load(u, 32);
+        do {
+          const weight = v128.load_splat<T>(weights + bytes<T>(k));
+          const v = itemOf(ofColumns, stride, columns, k, 0);
+          v128.store(v, mulAdd<T>(weight, a, v128.load(v)));
+          v128.store(v, mulAdd<T>(weight, b, v128.load(v, 16)), 16);
+          v128.store(v, mulAdd<T>(weight, c, v128.load(v, 32)), 32);
+        } while (++k < end);
+      } else {
+        let a = i32x4.splat(0);
+        let b = a;
+        let c = a;
+        do {
+          const weight = v128.load_splat<T>(weights + bytes<T>(k));
+          const v = itemOf(ofColumns, stride, columns, k, 0);
+          a = mulAdd<T>(weight, v128.load(v), a);
+          b = mulAdd<T>(weight, v128.load(v, 16), b);
+          c = mulAdd<T>(weight, v128.load(v, 32), c);
+        } while (++k < end);
+        v128.store(u, a);
+        v128.store(u, b, 16);
+        v128.store(u, c, 32);
+      }
     }
   }
 }

@@ -6,32 +6,33 @@
 // s and τs are 0 at unknown entries, and λ is the prior's variance. The published step subtracts the
 // echo U·(τs·τV) above the line. Below it, the fixed points are the same, and a doubtful component
 // cannot overshoot.
+import { extremesOf } from '../../core/statistics.js';
 import { epsilonOf } from '../../linalg/vector.js';
 import type { Floats } from '../../wasm/array.js';
 import {
-  addEntryEvidence,
   affine,
   combine,
-  dot,
+  entryEvidence,
   entryMoments,
-  entryProducts,
+  fitTotals,
   maxAbs,
   multiply,
-  reciprocal,
-  sum,
+  predictEntries,
 } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import { Damping } from '../message-passing/damping.js';
 import { blend } from '../message-passing/loop.js';
 import type { Belief, BoundChannel } from '../message-passing/model.js';
-import { bySide, determinedEntries, type Entries } from './entries.js';
+import { addProducts, bySide, determinedEntries, type Entries } from './entries.js';
 import { FactorPrior } from './factor-prior.js';
-import { certaintyOf, momentsOf, type Factors } from './factors.js';
+import { certaintyOf, watchMoments, type Factors } from './factors.js';
 
 export interface EntryChannel extends BoundChannel {
   readonly noiseVariance: number;
-  /** The chance that each entry is no outlier, if there may be any. */
+  /** The chance that each slot holds an entry that is no outlier, if there may be any. */
   inlier?: Floats;
+  /** While this is set, those chances stay as they are. */
+  holdsInliers?: boolean;
 }
 
 /** The messages at the entries, which outlast a change of rank. */
@@ -81,13 +82,25 @@ export function bigAmp(
   { rank, mean, variance }: Factors,
 ): BigAmp {
   const { entries, channel, score, curvature, p, z, zStep } = messages;
-  const { first, second, y, nodes } = entries;
-  const [spread, work] = messages.scratch;
-  const table = (): Floats => scope.zeros(y.kind, nodes * rank);
+  const { y, known, nodes, sides, starts, columns, records } = entries;
+  const [rows, cols] = sides;
+  const [linear, cross] = messages.scratch;
+  const table = (): Floats => scope.allocate(y.kind, nodes * rank);
   const x = { mean: table().set(mean), variance: table().set(variance) };
   const next = { mean: table(), variance: table() };
-  const [xStep, precision, echo, energies] = [0, 1, 2, 3].map(table);
-  const priors = bySide(entries, xStep).map((side) => new FactorPrior(scope, side));
+  const [xStep, precision, energies] = [0, 1, 2].map(table);
+  const priors = sides.map((count, side) => {
+    const [mean, variance, pull, echo, own] = [
+      x.mean,
+      x.variance,
+      next.mean,
+      next.variance,
+      precision,
+    ].map((each) => bySide(entries, each)[side].data);
+    return new FactorPrior(scope, count, { mean, variance, pull, echo, precision: own });
+  });
+  const moments = watchMoments(scope, entries, x);
+  const totals = scope.allocate('f64', 6);
   const damping = new Damping(scope, energies, y.length);
   const determined = determinedEntries(scope, entries, rank);
   const rounding = (2 * epsilonOf(y)) ** 2;
@@ -98,72 +111,50 @@ export function bigAmp(
     // Rounding keeps the factors from being known better than their last digits.
     multiply(xStep, x.mean, x.mean);
     combine(xStep, 1, x.variance, rounding, xStep);
-    entryMoments(z, spread, work, x.mean, xStep, rank, first, second);
-    combine(work, 1, work, 1, spread);
-    affine(work, share, work, rounding / 100);
-    combine(p.variance, 1 - share, p.variance, 1, work);
-    multiply(work, spread, score);
-    combine(work, 1, z, -1, work);
-    combine(work, 1, work, lead, zStep);
-    combine(p.mean, 1 - share, p.mean, share, work);
+    entryMoments(z, linear, cross, x.mean, xStep, rank, records, cols, starts, columns, rows);
+    predictEntries(p.mean, p.variance, z, linear, cross, score, zStep, share, lead, rounding / 100);
     channel.estimate(score, curvature, p);
   }
 
-  function learnPriors(steps: number): void {
-    multiply(xStep, x.mean, x.mean);
-    combine(xStep, 1, xStep, 1, x.variance);
-    for (let step = 0; step < steps; step++) for (const prior of priors) prior.learn();
-  }
-
   function proposeFactors(): void {
-    const pull = next.mean;
-    addEntryEvidence(
+    entryEvidence(
       score,
       curvature,
-      pull.fill(0),
-      precision.fill(0),
-      echo.fill(0),
+      next.mean,
+      precision,
+      next.variance,
       x.mean,
       x.variance,
       rank,
-      first,
-      second,
+      records,
+      cols,
+      starts,
+      columns,
+      rows,
     );
-    multiply(xStep, precision, x.mean);
-    combine(pull, 1, pull, 1, xStep);
-    bySide(entries, precision).forEach((side, i) => priors[i].addPrecision(side));
-    reciprocal(next.variance, 1, precision, 0);
-    combine(echo, 1, echo, 1, precision);
-    reciprocal(echo, 1, echo, 0);
-    multiply(next.mean, echo, pull);
+    for (const prior of priors) prior.propose();
     combine(xStep, 1, next.mean, -1, x.mean);
-    entryProducts(zStep, next.mean, rank, first, second);
-    combine(zStep, 1, zStep, -1, z);
+    affine(zStep, -1, z, 0);
+    addProducts(zStep, entries, next.mean);
   }
 
   function report(): Report {
-    const weights = channel.inlier ? spread : determined;
-    if (channel.inlier) multiply(weights, determined, channel.inlier);
-    const total = sum(weights);
-    const meanSquare = (values: Floats): number => {
-      multiply(work, values, weights);
-      return dot(work, values) / total;
-    };
-    const [energy, step] = [z, zStep].map(meanSquare);
-    combine(z, 1, y, -1, z);
+    fitTotals(y, z, zStep, determined, channel.inlier ?? known, curvature, p.variance, totals);
+    const sums = totals.view();
     return {
-      energy,
-      step,
-      misfit: meanSquare(z),
-      doubt: dot(p.variance, curvature) / sum(curvature),
-      certainty: Math.min(...certaintyOf(momentsOf(entries, x))),
+      energy: sums[1] / sums[0],
+      step: sums[2] / sums[0],
+      misfit: sums[3] / sums[0],
+      doubt: sums[5] / sums[4],
+      certainty: extremesOf(certaintyOf(moments()))[0],
     };
   }
 
   return {
     iterate() {
       updateEntries(iterations === 0 ? 1 : damping.share);
-      learnPriors(iterations === 0 ? 8 : 1);
+      for (let step = iterations === 0 ? 8 : 1; step > 0; step--)
+        for (const prior of priors) prior.learn();
       proposeFactors();
       if (iterations++ === 0) affine(energies, 1 / maxAbs(precision), precision, 0);
       const variances = [x.variance, next.variance, next.variance] as const;
@@ -175,8 +166,8 @@ export function bigAmp(
     },
     factors: () => ({
       rank,
-      mean: Float64Array.from(x.mean.view()),
-      variance: Float64Array.from(x.variance.view()),
+      mean: new Float64Array(x.mean.view()),
+      variance: new Float64Array(x.variance.view()),
     }),
   };
 }

@@ -2,7 +2,7 @@
 // outliers from the start and so never be fitted.
 import { rescale, unitFor } from '../../linalg/vector.js';
 import type { Floats } from '../../wasm/array.js';
-import { affine, clamp, countAbove, multiply, reciprocal } from '../../wasm/kernels.js';
+import { clamp, countAbove, multiply, reciprocal, saturateSquares } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { nodeSums, scaleByNodes, type Entries } from './entries.js';
 
@@ -41,17 +41,14 @@ export function equilibrate(
   const gains = scope.allocate(y.kind, nodes).fill(1);
   withScope((inner) => {
     const [work, sums] = [y.length, nodes].map((length) => inner.allocate(y.kind, length));
-    const [values, marks] = [y.view(), work.view()];
-    for (let k = 0; k < values.length; k++) marks[k] = Number(values[k] !== 0);
+    saturateSquares(work, y, 0);
     const counts = nodeSums(sums, entries, work).read();
     for (let pass = 0; pass < PASSES; pass++) {
-      scaleByNodes(work.set(y), entries, gains);
-      multiply(work, work, work);
-      reciprocal(work, 1, work, 1);
-      affine(work, -1, work, 1);
+      saturateSquares(work, scaleByNodes(work, entries, y, gains), 1);
       const large = nodeSums(sums, entries, work).view();
       // Both sides move at once, so each goes half the way.
-      sums.set(large.map((count, node) => ((counts[node] - count + 1) / (count + 1)) ** 0.25));
+      for (let node = 0; node < nodes; node++)
+        large[node] = Math.sqrt(Math.sqrt((counts[node] - large[node] + 1) / (large[node] + 1)));
       multiply(gains, gains, sums);
       clamp(gains, gains, 1 / WIDEST, WIDEST);
     }
@@ -59,6 +56,6 @@ export function equilibrate(
     reciprocal(sums, 1, sums, 0);
     multiply(gains, gains, sums);
   });
-  scaleByNodes(y, entries, gains);
+  scaleByNodes(y, entries, y, gains);
   return { unit, gains };
 }

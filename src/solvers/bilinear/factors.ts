@@ -1,12 +1,12 @@
 // What is believed of U and V. A component is a column of U together with the same column of V.
-import type { Matrix } from '../../core/types.js';
+import type { FloatArray, Matrix } from '../../core/types.js';
 import { allocateMatrix, diagonalOf, fillDiagonal, rowOf } from '../../linalg/block.js';
 import { factorCholesky } from '../../linalg/cholesky.js';
 import { gramOfColumns, matrixProduct } from '../../linalg/product.js';
 import { decomposeSingular } from '../../linalg/svd.js';
 import type { Floats } from '../../wasm/array.js';
-import { affine, multiply, transposeTimesVector } from '../../wasm/kernels.js';
-import { withScope } from '../../wasm/scope.js';
+import { affine, factorMoments, multiply, transposeTimesVector } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Belief } from '../message-passing/model.js';
 import { bySide, type Entries } from './entries.js';
 
@@ -28,32 +28,37 @@ export function columnMeans({ rows, cols, data }: Matrix<Floats>): Float64Array 
   return withScope((scope) => {
     const [out, weights] = [cols, rows].map((length) => scope.allocate(data.kind, length));
     transposeTimesVector(out, data, rows, cols, weights.fill(1 / rows));
-    return Float64Array.from(out.view());
+    return new Float64Array(out.view());
   });
 }
 
-/** For each component, averages over the rows of U and over those of V. */
-interface Moments {
-  squares: Float64Array[];
-  variances: Float64Array[];
-}
+/** Of each component's values in U, or in V, the average square and the average variance. */
+type Moments = Record<'squares' | 'variances', FloatArray>[];
 
-export function momentsOf(entries: Entries, { mean, variance }: Belief): Moments {
-  return withScope((scope) => {
-    const squares = scope.allocate(mean.kind, mean.length);
-    multiply(squares, mean, mean);
-    return {
-      squares: bySide(entries, squares).map(columnMeans),
-      variances: bySide(entries, variance).map(columnMeans),
-    };
-  });
+/** A function that gives the moments of the belief as it then is. */
+export function watchMoments(scope: Scope, entries: Entries, belief: Belief): () => Moments {
+  const [means, variances] = [bySide(entries, belief.mean), bySide(entries, belief.variance)];
+  const rank = means[0].cols;
+  const out = scope.allocate(belief.mean.kind, 2 * rank);
+  return () =>
+    means.map(({ rows, data }, side) => {
+      factorMoments(out, data, variances[side].data, rows, rank);
+      const both = out.view();
+      return { squares: both.slice(0, rank), variances: both.slice(rank) };
+    });
 }
 
 /** The share of each component's expected energy that is known: near 0 if it only fits noise. */
-export function certaintyOf({ squares, variances }: Moments): Float64Array {
-  const known = (side: number, k: number): number =>
-    squares[side][k] / (squares[side][k] + variances[side][k]);
-  return squares[0].map((_, k) => known(0, k) * known(1, k));
+export function certaintyOf([u, v]: Moments): FloatArray {
+  return u.squares.map(
+    (square, k) =>
+      (square / (square + u.variances[k])) * (v.squares[k] / (v.squares[k] + v.variances[k])),
+  );
+}
+
+/** Each component's mean square in U·Vᵀ. */
+export function energiesOf([u, v]: Moments): FloatArray {
+  return u.squares.map((square, k) => square * v.squares[k]);
 }
 
 /** The components of all the `parts`, in order, or only those at the places `kept`. */
@@ -75,7 +80,7 @@ export function joinFactors(nodes: number, parts: Factors[], kept?: number[]): F
  * U·Vᵀ is also (U·T)·(V·T⁻ᵀ)ᵀ. This picks the T that makes the expected UᵀU and VᵀV diagonal and
  * alike, largest component first, since a variance for each value cannot describe correlated ones.
  */
-export function decorrelate(entries: Entries, factors: Factors): Factors & Moments {
+export function decorrelate(entries: Entries, factors: Factors): Factors & { moments: Moments } {
   const { rank } = factors;
   return withScope((scope) => {
     const square = (): Matrix<Floats> => allocateMatrix(scope, 'f64', rank, rank);
@@ -102,8 +107,8 @@ export function decorrelate(entries: Entries, factors: Factors): Factors & Momen
       multiply(turn.data, turn.data, turn.data);
       matrixProduct(bySide(entries, newVariance)[i], variances[i], turn);
     });
-    const moments = momentsOf(entries, { mean: newMean, variance: newVariance });
-    return { rank, mean: newMean.read(), variance: newVariance.read(), ...moments };
+    const moments = watchMoments(scope, entries, { mean: newMean, variance: newVariance })();
+    return { rank, mean: newMean.read(), variance: newVariance.read(), moments };
   });
 }
 
@@ -116,7 +121,7 @@ export function withoutSmallest(
   factors: Factors,
 ): { rest: Factors; share: number } {
   const turned = decorrelate(entries, factors);
-  const energies = turned.squares[0].map((square, k) => square * turned.squares[1][k]);
+  const energies = Array.from(energiesOf(turned.moments));
   const share = energies[factors.rank - 1] / energies.reduce((total, energy) => total + energy);
   const rest = joinFactors(entries.nodes, [turned], [...energies.keys()].slice(0, -1));
   rest.mean.forEach((value, at) => (rest.variance[at] += (share + LOOSENING) * value ** 2));

@@ -52,9 +52,10 @@ function wholeFactors(
     const average = columnMeans(known[side]);
     const whole = allocateMatrix(scope, y.kind, nodes.length, rank);
     const values = whole.data.view();
-    nodes.forEach((node, i) =>
-      values.set(node < 0 ? average : mean.subarray(node * rank, (node + 1) * rank), i * rank),
-    );
+    nodes.forEach((node, i) => {
+      for (let k = 0; k < rank; k++)
+        values[i * rank + k] = node < 0 ? average[k] : mean[node * rank + k];
+    });
     return whole;
   });
 }
@@ -69,12 +70,14 @@ interface ScaledProblem {
 
 function withoutGains(entries: Entries, { rank, mean, variance }: Factors, gains: Floats): Factors {
   const ofNodes = gains.read();
-  const gainAt = (at: number): number => ofNodes[Math.floor(at / rank)];
-  return decorrelate(entries, {
-    rank,
-    mean: mean.map((value, at) => value / gainAt(at)),
-    variance: variance.map((value, at) => value / gainAt(at) ** 2),
+  const plain = { rank, mean: mean.slice(), variance: variance.slice() };
+  ofNodes.forEach((gain, node) => {
+    for (let at = node * rank; at < (node + 1) * rank; at++) {
+      plain.mean[at] /= gain;
+      plain.variance[at] /= gain * gain;
+    }
   });
+  return decorrelate(entries, plain);
 }
 
 /** Fits the entries. The result is in the user's units. */
@@ -88,7 +91,7 @@ export function* fitLowRank(
   if (rank !== undefined) checkInteger('rank', rank, { min: 1, max: Math.min(rows, cols) });
   const settings = { rank, ...checkStopping(options) };
   const x = allocateMatrix(scope, entries.y.kind, rows, cols);
-  const { factors, noiseVariance, ...outcome } = yield* mapSteps(
+  const { factors, noiseVariance, inlier, iterations, converged } = yield* mapSteps(
     searchRank(new Messages(scope, entries, channel), settings),
     (step) => ({ ...step, residual: step.residual * unit }),
   );
@@ -103,6 +106,8 @@ export function* fitLowRank(
     right: readMatrix(right),
     rank: factors.rank,
     noise: unit * Math.sqrt(noiseVariance),
-    ...outcome,
+    iterations,
+    converged,
+    ...(inlier && { inlier }),
   };
 }

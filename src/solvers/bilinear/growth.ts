@@ -1,13 +1,15 @@
 // New components, from the leading singular vectors of what the present ones leave unexplained.
 import type { Random } from '../../core/random.js';
-import { copyMatrix, transposeInto } from '../../linalg/block.js';
+import type { Matrix } from '../../core/types.js';
+import { allocateMatrix, asRows, blockOf, rowOf, transposeInto } from '../../linalg/block.js';
+import { orthonormaliseRows } from '../../linalg/qr.js';
 import { decomposeSingular } from '../../linalg/svd.js';
 import { matrixProduct } from '../../linalg/product.js';
-import { fillNormal, makeUnit } from '../../linalg/vector.js';
+import { fillUniform, makeUnit } from '../../linalg/vector.js';
 import type { Floats } from '../../wasm/array.js';
-import { addWeightedRows, affine, dot, entryProducts, multiply, sum } from '../../wasm/kernels.js';
+import { affine, dot, multiply, multiplyByEntries, reciprocal, sum } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { bySide, nodeSums, scaleByNodes, type Entries } from './entries.js';
+import { addProducts, bySide, nodeSums, scaleByNodes, type Entries } from './entries.js';
 import { joinFactors, type Factors } from './factors.js';
 
 const POWER_STEPS = 5;
@@ -35,8 +37,10 @@ function evenOut(
     multiply(squares, weights, weights);
     const factors = paddedSums(scope, entries, squares);
     // Both sides move at once, so each goes half the way.
-    factors.set(factors.view().map((energy) => energy ** -0.25));
-    scaleByNodes(weights, entries, factors);
+    const values = factors.view();
+    for (let node = 0; node < values.length; node++)
+      values[node] = 1 / Math.sqrt(Math.sqrt(values[node]));
+    scaleByNodes(weights, entries, weights, factors);
     multiply(evening, evening, factors);
   }
   multiply(squares, weights, weights);
@@ -56,31 +60,39 @@ function toUnitRms(entries: Entries, values: Floats): Floats {
   return values;
 }
 
-/** Block power iteration on the sparse matrix of `weights`. Leaves the vectors in `table`, and gives σ. */
+/** `multiplyByEntries` takes rows whose length is a multiple of this. */
+const STRIP = 12;
+
+/** Block power iteration on the sparse matrix of `weights`. Each row of `vectors` is a u and then its v. */
 function leadingVectors(
   scope: Scope,
-  entries: Entries,
+  { sides, nodes, starts, columns }: Entries,
   weights: Floats,
-  table: Floats,
-): Float64Array {
-  const ends = [entries.first, entries.second];
-  const image = scope.allocate(table.kind, table.length);
-  let values: Float64Array = new Float64Array(0);
-  for (let half = 0; half < 2 * POWER_STEPS; half++) {
-    const side = half % 2;
-    const [product, vectors] = [image, table].map((each) => bySide(entries, each));
-    addWeightedRows(weights, image.fill(0), table, vectors[0].cols, ends[side], ends[1 - side]);
-    values = withScope((inner) => {
-      const { left, values, right } = decomposeSingular(inner, product[side]);
-      transposeInto(vectors[side], left);
-      const other = vectors[1 - side];
-      matrixProduct(other, copyMatrix(inner, table.kind, other), right, {
-        transposeB: true,
-      });
-      return values;
-    });
+  count: number,
+  random: Random,
+): { values: Float64Array; vectors: Matrix<Floats> } {
+  const { kind } = weights;
+  const [rows, cols] = sides;
+  const width = STRIP * Math.ceil(count / STRIP);
+  const table = asRows(scope.zeros(kind, nodes * width), width);
+  const [left, right] = [blockOf(table, 0, 0, rows, count), blockOf(table, rows, 0, cols, count)];
+  const [U, V] = sides.map((side) => allocateMatrix(scope, kind, count, side));
+  fillUniform(V.data, random);
+  for (let step = 0; step < POWER_STEPS; step++) {
+    transposeInto(right, V);
+    multiplyByEntries(table.data, width, weights, false, starts, columns, rows);
+    transposeInto(U, left);
+    orthonormaliseRows(scope, U);
+    transposeInto(left, U);
+    right.data.fill(0);
+    multiplyByEntries(table.data, width, weights, true, starts, columns, rows);
+    transposeInto(V, right);
   }
-  return values;
+  const found = decomposeSingular(scope, V);
+  const vectors = allocateMatrix(scope, kind, count, nodes);
+  matrixProduct(blockOf(vectors, 0, 0, count, rows), found.left, U);
+  for (let k = 0; k < count; k++) rowOf(vectors, k).set(rowOf(found.right, k), rows);
+  return { values: found.values, vectors };
 }
 
 /**
@@ -99,36 +111,32 @@ export function newComponents(
   most: number,
   random: Random,
 ): Factors {
-  const { sides, nodes, first, second } = entries;
+  const { sides, nodes } = entries;
   return withScope((scope) => {
     const { kind, length } = score;
     const [weights, work] = [0, 1].map(() => scope.allocate(kind, length));
     const { evening, noiseEdge } = evenOut(scope, entries, weights.set(score));
     const energy = dot(weights, weights);
     const width = Math.min(most + 2, ...sides);
-    const table = fillNormal(scope.allocate(kind, nodes * width), random);
-    const values = leadingVectors(scope, entries, weights, table);
+    const { values, vectors } = leadingVectors(scope, entries, weights, width, random);
     const count = Math.max(1, values.filter((value) => value > noiseEdge).length);
 
-    const [stiffness, evened] = [paddedSums(scope, entries, curvature).read(), evening.read()];
-    const scales = scope.copy(
-      kind,
-      evened.map((even, node) => 1 / (even * stiffness[node])),
-    );
-    const shape = toUnitRms(entries, scales).read();
-    const vectors = table.read();
-    const column = scope.allocate(kind, nodes);
+    const shape = paddedSums(scope, entries, curvature);
+    multiply(shape, shape, evening);
+    reciprocal(shape, 1, shape, 0);
+    const squares = scope.allocate(kind, nodes);
+    multiply(squares, toUnitRms(entries, shape), shape);
     const parts = Array.from({ length: Math.min(count, most) }, (_, k): Factors => {
-      column.set(shape.map((scale, node) => scale * vectors[node * width + k]));
-      entryProducts(work, toUnitRms(entries, column), 1, first, second);
+      const column = rowOf(vectors, k);
+      multiply(column, column, shape);
+      addProducts(work.fill(0), entries, toUnitRms(entries, column));
       multiply(weights, work, curvature);
       const size = Math.abs(dot(work, score) / dot(work, weights)) || 0;
       const known = knownShare(values[k], noiseEdge, energy);
-      return {
-        rank: size > 0 ? 1 : 0,
-        mean: Float64Array.from(column.view(), (value) => value * Math.sqrt(known * size)),
-        variance: Float64Array.from(shape, (scale) => (1 - known) * size * scale ** 2),
-      };
+      const [mean, variance] = [column, squares].map((each) => scope.copy('f64', each));
+      affine(mean, Math.sqrt(known * size), mean, 0);
+      affine(variance, (1 - known) * size, variance, 0);
+      return { rank: size > 0 ? 1 : 0, mean: mean.read(), variance: variance.read() };
     });
     return joinFactors(nodes, parts);
   });

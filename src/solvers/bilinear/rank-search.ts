@@ -2,10 +2,9 @@
 // iteration has stalled. Large components are thus found before the small ones that they would hide.
 import type { Steps } from '../../core/iteration.js';
 import { Random } from '../../core/random.js';
-import { meanOf } from '../../core/statistics.js';
 import type { FloatArray } from '../../core/types.js';
 import { epsilonOf } from '../../linalg/vector.js';
-import { maxAbs } from '../../wasm/kernels.js';
+import { maxAbs, sum } from '../../wasm/kernels.js';
 import { stepsWithScope, type Scope } from '../../wasm/scope.js';
 import { negligibleStep, type Stopping } from '../message-passing/stopping.js';
 import type { Outcome } from '../solve.js';
@@ -14,6 +13,7 @@ import { hasUnevenGaps, type Entries } from './entries.js';
 import {
   certaintyOf,
   decorrelate,
+  energiesOf,
   joinFactors,
   NO_FACTORS,
   withoutSmallest,
@@ -43,12 +43,14 @@ const TRIAL = 100;
 export interface Found extends Outcome {
   factors: Factors;
   noiseVariance: number;
+  /** For each slot, and their sum. */
   inlier?: FloatArray;
+  inliers: number;
 }
 
 /** The highest rank whose degrees of freedom leave enough entries to judge the fit by. */
-function highestRank({ entries: { nodes, y }, channel }: Messages): number {
-  const freedom = y.length * (channel.inlier ? 0.5 : 0.9);
+function highestRank({ entries: { nodes, count }, channel }: Messages): number {
+  const freedom = count * (channel.inlier ? 0.5 : 0.9);
   return Math.max(1, Math.floor(nodes / 2 - Math.sqrt((nodes / 2) ** 2 - freedom)));
 }
 
@@ -62,7 +64,7 @@ export function* searchRank(
   { rank, ...settings }: Stopping & { rank?: number },
 ): Steps<Found> {
   const { entries, channel, score, curvature, p } = messages;
-  const { nodes, y } = entries;
+  const { nodes, count, y } = entries;
   const tolerance = Math.max(settings.tolerance, 8 * epsilonOf(y));
   let { maxIterations } = settings;
   let limit = Math.min(rank ?? highestRank(messages), ...entries.sides);
@@ -94,7 +96,7 @@ export function* searchRank(
       last = run.iterate();
       const nearness = Math.log(last.misfit / last.energy) / Math.log(tolerance ** 2) || 0;
       const fraction = Math.max(++iterations / settings.maxIterations, nearness);
-      stop = yield { stage: 'big-amp', fraction, residual: Math.sqrt(last.misfit * y.length) };
+      stop = yield { stage: 'big-amp', fraction, residual: Math.sqrt(last.misfit * count) };
       if (step === length / 2) halfway = last.misfit;
       futile = step === length && last.misfit > halfway / 2;
       if (step > 2 && (settled() || last.certainty < COLLAPSED || (stalled() && mayGrow()))) break;
@@ -106,10 +108,10 @@ export function* searchRank(
     const turned = decorrelate(entries, factors);
     const least =
       rank === undefined && (stalled() || settled()) ? chanceCertainty(entries) : COLLAPSED;
-    const certainty = certaintyOf(turned);
+    const certainty = certaintyOf(turned.moments);
+    const energies = energiesOf(turned.moments);
     const matters = (k: number): boolean =>
-      certainty[k] >= least &&
-      turned.squares[0][k] * turned.squares[1][k] > tolerance ** 2 * last.energy;
+      certainty[k] >= least && energies[k] > tolerance ** 2 * last.energy;
     return joinFactors(nodes, [turned], [...certainty.keys()].filter(matters));
   }
 
@@ -121,17 +123,19 @@ export function* searchRank(
     last = { ...last, step: 0 };
   }
 
-  /** A fit with no component, or as many degrees of freedom as entries, says nothing of the rest. */
+  /** A fit says nothing of the rest if it has no component, as many degrees of freedom as entries, or mostly outliers. */
   function finish(hasSettled: boolean): Found {
-    const freedom = factors.rank * (nodes - factors.rank);
-    const telling = (freedom > 0 && freedom < y.length) || maxAbs(y) === 0;
     const { noiseVariance, inlier } = channel;
-    const converged = hasSettled && telling;
+    const inliers = inlier ? sum(inlier) : count;
+    const freedom = factors.rank * (nodes - factors.rank);
+    const telling = freedom > 0 && freedom < inliers && inliers > count / 2;
+    const converged = hasSettled && (telling || maxAbs(y) === 0);
     return {
       factors,
       iterations,
       converged,
       noiseVariance,
+      inliers,
       ...(inlier && { inlier: inlier.read() }),
     };
   }
@@ -161,22 +165,33 @@ export function* searchRank(
     messages.zStep.fill(0);
   }
 
+  /** Settles from these factors, within the iterations of one trial, and with the `held` outliers if any. */
+  function attempt(start: Factors, held?: FloatArray): Steps<Found> {
+    channel.holdsInliers = held !== undefined;
+    if (held) channel.inlier?.set(held);
+    restartFrom(start);
+    [limit, last] = [start.rank, { ...last, step: Infinity }];
+    maxIterations = Math.min(settings.maxIterations, iterations + TRIAL);
+    return settle();
+  }
+
   // A component can hide in the gaps, with no effect on the known entries: a small one anywhere, a
   // large one in a missing block. So the smallest goes if the rest can fit as well without it.
+  const uneven = hasUnevenGaps(entries);
   let found = yield* settle();
   while (found.converged && factors.rank > 1) {
     const { rest, share } = withoutSmallest(entries, factors);
-    if (share * factors.rank > SMALL && !hasUnevenGaps(entries)) break;
+    if (share * factors.rank > SMALL && !uneven) break;
     const allowed = Math.max(
-      last.misfit * (1 + (2 * nodes) / y.length),
+      last.misfit * (1 + (2 * nodes) / count),
       (10 * tolerance) ** 2 * last.energy,
     );
-    restartFrom(rest);
-    [limit, last] = [factors.rank, { ...last, step: Infinity }];
-    maxIterations = Math.min(settings.maxIterations, iterations + TRIAL);
-    const trial = yield* settle();
-    const keepsInliers = meanOf(trial.inlier ?? [1]) > meanOf(found.inlier ?? [1]) - 0.01;
-    if (!trial.converged || last.misfit > allowed || !keepsInliers) break;
+    const fitsAsWell = (trial: Found): boolean =>
+      trial.converged && last.misfit <= allowed && trial.inliers > found.inliers - 0.01 * count;
+    let trial = yield* attempt(rest);
+    // Beside a missing block, what the dropped component fitted can pass for outliers, and is then lost.
+    if (!fitsAsWell(trial) && found.inlier && uneven) trial = yield* attempt(rest, found.inlier);
+    if (!fitsAsWell(trial)) break;
     found = trial;
   }
   return { ...found, iterations, converged: found.converged && !stop };

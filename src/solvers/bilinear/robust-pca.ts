@@ -34,7 +34,7 @@ function* robustSteps(
 ): Steps<RobustPcaResult> {
   const entries = knownEntries(scope, checkMatrix('Y', Y));
   const { y } = entries;
-  const data = new (y.kind === 'f32' ? Float32Array : Float64Array)(Y.data);
+  const values = y.read();
   const { unit, gains } = equilibrate(scope, entries);
   clamp(y, y, -LARGEST, LARGEST);
   const channel = new OutlierChannel(scope, entries, gains);
@@ -44,13 +44,20 @@ function* robustSteps(
     ...fit
   } = yield* fitLowRank(scope, Y, { entries, unit, gains, channel }, options);
 
+  const data = new (y.kind === 'f32' ? Float32Array : Float64Array)(lowRank.data.length);
+  const { nodeOf, counts, count, sides } = entries;
+  const [starts, columns] = [entries.starts.view(), entries.columns.view()];
+  const places = [...nodeOf.keys()].filter((place) => nodeOf[place] >= 0);
   let outliers = 0;
-  for (let at = 0, k = 0; at < data.length; at++) {
-    const isOutlier = !Number.isNaN(data[at]) && inlier[k++] < 0.5;
-    data[at] = isOutlier ? data[at] - lowRank.data[at] : 0;
-    outliers += Number(isOutlier);
+  for (let node = 0; node < sides[0]; node++) {
+    for (let k = starts[node], end = k + counts[node]; k < end; k++) {
+      if (inlier[k] >= 0.5) continue;
+      const at = places[node] * lowRank.cols + places[sides[0] + columns[k]] - lowRank.rows;
+      data[at] = values[k] - lowRank.data[at];
+      outliers++;
+    }
   }
-  return { lowRank, sparse: { ...lowRank, data }, outlierRate: outliers / y.length, ...fit };
+  return { lowRank, sparse: { ...lowRank, data }, outlierRate: outliers / count, ...fit };
 }
 
 /**
