@@ -1,30 +1,65 @@
 // Bundles the command line, as CommonJS, which Node loads sooner than a module. start.ts becomes the
-// executable, and runs the bundles. A command's code still runs only when it is asked for.
+// executable, and runs the bundles. Each command has its own, since even code that never runs is slow to load.
+import { Buffer } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
-/** Plots stand on large packages, which would slow the start of every command. */
-const BUNDLES = { commands: 'src/cli/main.ts', plot: 'src/cli/plots/phase-transition.ts' };
-
 const COMMON = { bundle: true, minify: true, format: 'cjs', platform: 'node' };
 
-const leaveOutside = {
-  name: 'leave-outside',
+/** Packages that few runs need. Each is a bundle of its own, as the plots are. */
+const PACKAGES = ['cli-progress', 'jpeg-js', 'papaparse', 'utif2'];
+
+/** Writes the kernels' parts as bytes, and gives a binary.ts that holds only their places. */
+async function writeParts() {
+  const { DIGEST, ...texts } = await import('../dist/wasm/generated/binary.js');
+  const { partBytes } = await import('../dist/wasm/part-bytes.js');
+  const parts = Object.values(texts).map(partBytes);
+  writeFileSync('dist/cli/parts.bin', Buffer.concat(parts));
+  let end = 0;
+  const places = Object.keys(texts).map(
+    (name, k) => `${name} = '${end} ${(end += parts[k].length)}'`,
+  );
+  return `export const DIGEST = '${DIGEST}', ${places.join(', ')};`;
+}
+
+/** What a bundle holds in place of some imports: the name, who imports it, and the code. */
+const standIns = (binary) => [
+  [/\/binary\.js$/, /src.wasm/, binary],
+  [
+    /^\.\/part-bytes\.js$/,
+    /src.wasm/,
+    `let all;
+    export const partBytes = (place) =>
+      (all ??= require('node:fs').readFileSync(__dirname + '/parts.bin')).subarray(...place.split(' '));`,
+  ],
+  // The workers' script is in the package already.
+  [
+    /^\.\/source\.js$/,
+    /src.workers/,
+    "export const SOURCE = require('node:fs').readFileSync(__dirname + '/../worker.js', 'utf8');",
+  ],
+  // These are slow to load, and serve what we never ask for: other programs as commands, and style sheets.
+  [/^node:child_process$/, /node_modules.commander/, ''],
+  [/^cssomnom\/parse$/, /node_modules.linkedom/, 'export let parse;'],
+];
+
+/** Keeps the other bundles' code out of the bundle `own`, and puts the stand-ins in. */
+const trim = (own, binary) => ({
+  name: 'trim',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^\..*\/plots\/phase-transition\.js$/ }, () => ({
-      path: './plot.js',
-      external: true,
-    }));
-    // The workers' script is in the package already.
-    onResolve({ filter: /^\.\/source\.js$/ }, () => ({ path: 'source', namespace: 'worker' }));
-    onLoad({ filter: /./, namespace: 'worker' }, () => ({
-      contents:
-        "export const SOURCE = require('node:fs').readFileSync(`${__dirname}/../worker.js`, 'utf8');",
-    }));
+    const apart = (name) => (name === own ? undefined : { path: `./${name}.js`, external: true });
+    onResolve({ filter: /^\.\/commands\// }, ({ path }) => apart(basename(path, '.js')));
+    onResolve({ filter: /^\..*\/plots\/phase-transition\.js$/ }, () => apart('plot'));
+    onResolve({ filter: RegExp(`^(${PACKAGES.join('|')})$`) }, ({ path }) => apart(path));
+    standIns(binary).forEach(([filter, user, contents], index) => {
+      const place = { path: 'stand-in', namespace: String(index) };
+      onResolve({ filter }, ({ importer }) => (user.test(importer) ? place : undefined));
+      onLoad({ filter: /./, namespace: place.namespace }, () => ({ contents }));
+    });
   },
-};
+});
 
 /** esbuild leaves other characters in regular expressions. Without them, a file is read much sooner. */
 function asAscii(script) {
@@ -48,11 +83,11 @@ function licences(inputs) {
   return `The command line includes these packages.\n\n${texts.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }
 
-export async function buildCommand() {
+/** Writes dist/cli/`name`.js, and gives its text and its sources. */
+async function bundle(name, entry, binary) {
   const { metafile, outputFiles } = await build({
     ...COMMON,
-    entryPoints: BUNDLES,
-    outdir: 'dist/cli',
+    entryPoints: [entry],
     write: false,
     metafile: true,
     mainFields: ['module', 'main'],
@@ -60,22 +95,28 @@ export async function buildCommand() {
     external: ['h5wasm', 'canvas'],
     // Its build for Node loads worker_threads, for functions that fast-png never calls.
     alias: { fflate: 'fflate/browser', 'fflate/browser': 'fflate/browser' },
-    plugins: [leaveOutside],
-    banner: { js: '(function (module, require, __dirname, $import) {' },
+    plugins: [trim(name, binary)],
+    banner: { js: '(function (module, exports, require, __dirname, $import, performance) {' },
     footer: { js: '})' },
   });
-  mkdirSync('dist/cli', { recursive: true });
-  const hash = createHash('sha256');
-  for (const { path, text } of outputFiles) {
-    hash.update(text);
-    // A script that comes from a cache has no import() of its own.
-    const script = text.replace(/\bimport\("/g, '$$import("');
-    writeFileSync(`dist/cli/${basename(path)}`, asAscii(script));
-  }
-  const inputs = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
-  writeFileSync('dist/cli/LICENSES.txt', licences(inputs));
+  // A script that comes from a cache has no import() of its own.
+  const script = asAscii(outputFiles[0].text.replace(/\bimport\("/g, '$$import("'));
+  writeFileSync(`dist/cli/${name}.js`, script);
+  return { script, inputs: Object.keys(Object.values(metafile.outputs)[0].inputs) };
+}
 
+export async function buildCommand() {
+  mkdirSync('dist/cli', { recursive: true });
   const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
+  const binary = await writeParts();
+  const bundles = await Promise.all([
+    ...commands.map((name) => bundle(name, 'src/cli/main.ts', binary)),
+    ...PACKAGES.map((name) => bundle(name, name, binary)),
+    bundle('plot', 'src/cli/plots/phase-transition.ts', binary),
+  ]);
+  writeFileSync('dist/cli/LICENSES.txt', licences(bundles.flatMap(({ inputs }) => inputs)));
+  const hash = createHash('sha256');
+  for (const { script } of bundles) hash.update(script);
   await build({
     ...COMMON,
     entryPoints: ['src/cli/start.ts'],

@@ -2,7 +2,7 @@ import { pauseWith } from '../core/iteration.js';
 import { pause } from './frame/interruption.js';
 import { runProgram, type CommandTable } from './frame/program.js';
 
-// Only the command that is asked for is loaded.
+// Only the command that is asked for is loaded, and the build makes a bundle with each.
 const COMMANDS: CommandTable = {
   simulate: ['sense a picture with a simulated camera', () => import('./commands/simulate.js')],
   reconstruct: ['turn readings into a picture', () => import('./commands/reconstruct.js')],

@@ -9,11 +9,11 @@ import { crc32 } from 'node:zlib';
 /** From the build: a digest of the bundles, of which V8 checks only the length, and the commands. */
 declare const BUILD: { digest: string; commands: string[] };
 
-type Load = (name: string) => Promise<unknown>;
-type Bundle = (module: object, require: unknown, dirname: string, load: Load) => void;
+/** It takes the arguments that scripts/build-command.js names in its banner. */
+type Bundle = (...given: unknown[]) => void;
 
 const args = process.argv.slice(2);
-const command = args.find((word) => BUILD.commands.includes(word)) ?? 'none';
+const command = args.find((word) => BUILD.commands.includes(word));
 /** Help runs little of a command's code, so it has a cache of its own. */
 const use = args.some((word) => ['help', '--help', '-h'].includes(word)) ? 'help' : 'run';
 
@@ -48,20 +48,31 @@ function saveCache(path: string, script: Script): void {
   }
 }
 
+/** The bundles' `performance`. Node's own loads nine modules. */
+const clock = { now: (): number => 1000 * process.uptime() };
+
 function runBundle(name: string): unknown {
   const filename = `${__dirname}/${name}`;
-  const cache = `${filename}-${BUILD.digest}-${process.version}-${process.arch}-${command}-${use}.cache`;
+  const cache = `${filename}-${BUILD.digest}-${process.version}-${process.arch}-${command ?? 'none'}-${use}.cache`;
   const cachedData = optional(() => readCache(cache));
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   if (script.cachedDataRejected !== false)
     process.on('exit', (status) => status === 0 && optional(() => saveCache(cache, script)));
   const module = { exports: {} };
-  (script.runInThisContext() as Bundle)(module, require, __dirname, load);
+  (script.runInThisContext() as Bundle)(module, module.exports, need, __dirname, load, clock);
   return module.exports;
 }
 
-/** A bundle's `import()`, of another bundle or of a package. */
-const load: Load = async (name) =>
-  name.startsWith('./') ? runBundle(name.slice(2)) : ((await import(name)) as unknown);
+const bundles: Record<string, unknown> = {};
 
-runBundle('commands.js');
+/** A bundle's `require`, of another bundle or of one of Node's modules. */
+function need(name: string): unknown {
+  return name.startsWith('./') ? (bundles[name] ??= runBundle(name.slice(2))) : require(name); // eslint-disable-line @typescript-eslint/no-require-imports
+}
+
+/** A bundle's `import()`, of another bundle or of a package. */
+async function load(name: string): Promise<unknown> {
+  return name.startsWith('./') ? need(name) : await import(name);
+}
+
+runBundle(`${command ?? BUILD.commands[0]}.js`);

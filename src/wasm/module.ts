@@ -3,6 +3,7 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { ArgumentRangeError, ArgumentTypeError, describe, LimitError } from '../core/errors.js';
 import { DIGEST, WASM_HEAP } from './generated/binary.js';
+import { partBytes } from './part-bytes.js';
 
 /** Exports that take pointers. Only the generated bindings call them. */
 export type RawKernels = Record<string, (...values: number[]) => number>;
@@ -37,17 +38,10 @@ export function hostModule(): object | undefined {
   return handedIn;
 }
 
-/** The inverse of `asText` in scripts/kernels/parts.js. */
 function compile(text: string): WebAssembly.Module {
-  const bytes = new Uint8Array(text.length);
-  let count = 0;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    if (code < 40) bytes[count] = 86 * (code - 36);
-    else bytes[count++] += code - 40 - 3;
-  }
+  const bytes = partBytes(text);
   try {
-    return new WebAssembly.Module(bytes.subarray(0, count));
+    return new WebAssembly.Module(bytes);
   } catch (cause) {
     // Chromium's own message asks for 'unsafe-eval', which allows far more than is needed.
     const hint = "A CSP needs script-src 'wasm-unsafe-eval'; other hosts can use setWasmModule.";
@@ -66,7 +60,8 @@ function loadHeap(): Heap {
 export function loadPart(text: string): RawKernels {
   const { kernels, memory, whole } = (heap ??= loadHeap());
   if (whole || text === WASM_HEAP) return kernels;
-  return instantiateSync(compile(text), { env: { memory } }).instance.exports as RawKernels;
+  // Only the allocator can abort, so the other parts need nothing of the loader's.
+  return new WebAssembly.Instance(compile(text), { env: { memory } }).exports as RawKernels;
 }
 
 /** The memory as it is now. Any allocation may replace it, and so detach every view of it. */

@@ -162,6 +162,7 @@ test('classifies one vector or a row for each picture, and refuses what does not
     'm.npz': encodeModel(trainClassifier(camera, images, labels, SMALL).model),
     'one.csv': `time;volts\r\n${[...rows[1]].map((value, k) => `${k};${value.toFixed(4).replace('.', ',')}`).join('\r\n')}`,
     'rows.csv': rows.map((row) => row.join(',')).join('\n'),
+    'many.csv': Array.from({ length: 3000 }, (_, i) => rows[i % 3].join(',')).join('\n'),
     'numbered.csv': rows.map((row, i) => [i, ...row].join(',')).join('\n'),
     'large.npy': encodeNpy(rows[2].map((value) => 1000 * value)),
     'short.npy': encodeNpy(rows[0].slice(1)),
@@ -170,6 +171,11 @@ test('classifies one vector or a row for each picture, and refuses what does not
   const answered = (line) =>
     space.report(`classify m.npz ${line}`).answers.map(({ label }) => label);
   expect(answered('one.csv rows.csv')).toEqual([1, 0, 1, 2]);
+  const { answers } = space.report('classify m.npz many.csv -o out.csv');
+  const [, ...lines] = String(space.read('out.csv')).trim().split('\n');
+  expect(lines.map((line) => line.split(',').map((cell, k) => (k ? Number(cell) : cell)))).toEqual(
+    answers.map(({ probabilities }, i) => [`many.csv[${i}]`, i % 3, i % 3, ...probabilities]),
+  );
   expect(answered('large.npy --gain 1000')).toEqual([2]);
   expect(space.report('classify m.npz large.npy').warnings[0]).toContain('--gain');
   expect(space.refusal('classify m.npz short.npy')).toBe(

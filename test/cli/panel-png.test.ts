@@ -1,6 +1,6 @@
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { panelPng } from '../../src/cli/masks/panel-png.js';
+import { panelEncoder } from '../../src/cli/masks/panel-png.js';
 import { fitPanel } from '../../src/cli/masks/panel.js';
 import { Random } from '../../src/core/random.js';
 import { encodePng } from '../../src/io/index.js';
@@ -28,8 +28,10 @@ test.each([
       const inside = x >= 0 && x < width && y >= 0 && y < height;
       return inside ? data[(channel * height + y) * width + x] : -1;
     });
-    expect(
-      decode(panelPng({ width, height, channels, data }, panel, levels), { checkCrc: true }),
-    ).toEqual(decode(encodePng({ ...size, channels, data: drawn }, levels)));
+    const encode = panelEncoder({ width, height, channels }, panel, levels);
+    encode(data.map((value) => -value)); // An earlier mask must leave no trace.
+    expect(decode(encode(data), { checkCrc: true })).toEqual(
+      decode(encodePng({ ...size, channels, data: drawn }, levels)),
+    );
   }
 });

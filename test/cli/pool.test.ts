@@ -41,30 +41,33 @@ test('several inputs never share an output, or lose one of their own', () => {
   );
 });
 
-test('phase-transition draws the map, and writes the numbers of the API', () => {
-  const { report, read, refusal } = workspace();
-  const { results } = report(
-    'phase-transition --solver omp,amp --cols 30 --grid 2 --trials 3 -o map.svg --data cells.csv',
-  );
-  const axis = [0.25, 0.75];
-  const { cells, boundary } = phaseTransition('omp', {
-    cols: 30,
-    trials: 3,
-    deltas: axis,
-    rhos: axis,
-  });
-  expect(results[0].boundary).toEqual(boundary);
-  const [header, ...rows] = String(read('cells.csv'))
-    .trim()
-    .split('\n')
-    .map((line) => line.split(','));
-  expect(rows.map(([solver]) => solver).join()).toBe('omp,omp,omp,omp,amp,amp,amp,amp');
-  expect(rows.slice(0, 4).map((row) => Number(row[header.indexOf('mer')]))).toEqual(
-    cells.map(({ mer }) => mer),
-  );
-  expect(String(read('map.svg'))).toMatch(/<svg[^]*Donoho-Tanner/);
-  expect(refusal('phase-transition --solver magic -o map.svg')).toMatch(
-    /^--solver: expected one of/,
-  );
-  expect(refusal('phase-transition --solver omp --deltas 2 -o map.svg')).toMatch(/^--deltas/);
-});
+test.each(['', ' --workers 2'])(
+  'phase-transition%s draws and writes what the API finds',
+  (flag) => {
+    const { report, read, refusal } = workspace();
+    const { results } = report(
+      `phase-transition --solver omp,amp --cols 30 --grid 2 --trials 3 -o map.svg --data cells.csv${flag}`,
+    );
+    const axis = [0.25, 0.75];
+    const { cells, boundary } = phaseTransition('omp', {
+      cols: 30,
+      trials: 3,
+      deltas: axis,
+      rhos: axis,
+    });
+    expect(results[0].boundary).toEqual(boundary);
+    const [header, ...rows] = String(read('cells.csv'))
+      .trim()
+      .split('\n')
+      .map((line) => line.split(','));
+    expect(rows.map(([solver]) => solver).join()).toBe('omp,omp,omp,omp,amp,amp,amp,amp');
+    expect(rows.slice(0, 4).map((row) => Number(row[header.indexOf('mer')]))).toEqual(
+      cells.map(({ mer }) => mer),
+    );
+    expect(String(read('map.svg'))).toMatch(/<svg[^]*Donoho-Tanner/);
+    expect(refusal('phase-transition --solver magic -o map.svg')).toMatch(
+      /^--solver: expected one of/,
+    );
+    expect(refusal('phase-transition --solver omp --deltas 2 -o map.svg')).toMatch(/^--deltas/);
+  },
+);

@@ -30,6 +30,7 @@ test('the tarball holds the code and the manual, and no model, source or cache',
     'README.md',
     'dist/cli/LICENSES.txt',
     'dist/cli/package.json',
+    'dist/cli/parts.bin',
     'dist/kernels.wasm',
     'package.json',
   ]);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { createClassifier } from '../../classification/classifier.js';
+import { meanOf, varianceOf } from '../../core/statistics.js';
 import type {
   Checkpoint,
   Classifier,
@@ -8,7 +9,13 @@ import type {
   Numbers,
 } from '../../index.js';
 import { decodeModel } from '../../io/saved/model.js';
-import { asCsv, describeAnswer, scoreAnswers, type Answer } from '../files/answers.js';
+import {
+  csvParts,
+  describeAnswer,
+  listAnswers,
+  scoreAnswers,
+  type Answers,
+} from '../files/answers.js';
 import { readSource } from '../files/arrays.js';
 import { readCamera } from '../files/cameras.js';
 import { addReadingsFlags, type ReadingsFlags } from '../files/captures.js';
@@ -29,6 +36,8 @@ interface Flags extends ReadingsFlags, ClassifyOptions {
 
 /** Readings that differ in size from the training pictures' by more than this are in other units. */
 const SIZE_RATIO = 10;
+/** Their size is taken from this many rows, spread over the input. */
+const ROWS_FOR_SIZE = 32;
 
 export const examples = {
   'A capture, or one row of readings for each picture':
@@ -101,10 +110,12 @@ function warnOfSize(
   model: ClassifierModel,
   task: Task,
 ): void {
-  let square = 0;
-  for (const row of rows) for (let i = 0; i < row.length; i++) square += (row[i] - offset) ** 2;
-  const ratio =
-    Math.sqrt(square / rows.length / model.mean.length) / Math.abs(gain) / model.readingSize;
+  const step = Math.ceil(rows.length / ROWS_FOR_SIZE);
+  const squares = Array.from({ length: Math.ceil(rows.length / step) }, (_, k) => {
+    const row = rows[k * step];
+    return varianceOf(row) + (meanOf(row) - offset) ** 2;
+  });
+  const ratio = Math.sqrt(meanOf(squares)) / Math.abs(gain) / model.readingSize;
   if (ratio > SIZE_RATIO || ratio < 1 / SIZE_RATIO)
     task.warn(
       `${source}: these readings are ${ratio.toPrecision(2)} times the size of those in training. Check --gain and --offset.`,
@@ -129,7 +140,7 @@ export async function run(
   const names =
     model.classNames ?? Array.from({ length: classifier.classes }, (_, label) => String(label));
 
-  const answers: Answer[] = [];
+  const answers: Answers[] = [];
   const known: number[] = [];
   for (const source of inputs) {
     const collection = flags.pictures
@@ -146,37 +157,31 @@ export async function run(
         noise: flags.noise ?? read.noise,
       };
       const [chosen, facts] = classifierFor(set, classifier, model);
-      const { labels, probabilities } = chosen.classify(set.rows, {
+      const classified = chosen.classify(set.rows, {
         offset: set.offset,
         gain: set.gain,
       });
       warnOfSize(source, set, facts, task);
-      labels.forEach((label, i) => {
-        const row = probabilities.data.subarray(i * names.length, (i + 1) * names.length);
-        answers.push({
-          input: set.names[i],
-          label,
-          name: names[label],
-          probabilities: Array.from(row, (p) => Number(p.toPrecision(6))),
-        });
-      });
+      answers.push({ ...classified, nameOf: set.nameOf });
       for (const label of (collection && labelsOf(collection, names)) ?? []) known.push(label);
     });
   }
 
-  const truth =
-    flags.labels === undefined ? known : await readLabels(flags.labels, answers.length, task);
+  const count = answers.reduce((sum, { labels }) => sum + labels.length, 0);
+  const truth = flags.labels === undefined ? known : await readLabels(flags.labels, count, task);
   task.names.truth = flags.labels ?? 'the labels';
-  const score = truth.length === answers.length ? scoreAnswers(truth, answers, names) : undefined;
-  await output?.write(asCsv(answers, names));
+  const score = truth.length === count ? scoreAnswers(truth, answers, names) : undefined;
+  await output?.write(csvParts(answers, names));
 
   const lines = output
-    ? [`Wrote ${output.path}: ${answers.length} answers.`]
+    ? [`Wrote ${output.path}: ${count} answers.`]
     : score
       ? []
-      : answers.map(describeAnswer);
+      : listAnswers(answers, names).map(describeAnswer);
+  // Only --json needs the list.
+  const listed = { toJSON: () => listAnswers(answers, names) };
   return {
     summary: [...lines, ...(score?.lines ?? [])],
-    facts: { output: output?.path, answers, ...score?.facts },
+    facts: { output: output?.path, answers: listed, ...score?.facts },
   };
 }

@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
+import { phaseTransitionAsync, planPhaseTransition } from '../../analysis/maps.js';
 import { SOLVER_NAMES } from '../../analysis/named-solvers.js';
 import type { PhaseTransition, SolverName, TransitionOptions } from '../../analysis/index.js';
-import { midpoints } from '../../analysis/sweep.js';
+import { DEFAULT_COLS, midpoints } from '../../analysis/sweep.js';
 import { checkChoice, checkInteger } from '../../core/check.js';
 import { LIMITS } from '../../core/limits.js';
 import { createPool } from '../../workers/pool.js';
@@ -25,6 +26,9 @@ interface SolverMap {
 
 /** A finer grid has more cells than a sweep may have trials. */
 const FINEST_GRID = Math.floor(Math.sqrt(LIMITS.trials));
+
+/** A sweep of no more trials than this, with no more unknowns, ends before workers could start. */
+const SMALL = { trials: 50, cols: 50 };
 
 export const examples = {
   'Where OMP succeeds': 'sparsight phase-transition --solver omp -o plot.svg',
@@ -70,6 +74,12 @@ function describeBoundary({ title, transition }: SolverMap): string[] {
   ];
 }
 
+function isSmall(solvers: SolverName[], options: TransitionOptions): boolean {
+  const { cols = DEFAULT_COLS } = options;
+  if (cols > SMALL.cols) return false;
+  return solvers.length * planPhaseTransition(solvers[0], options).trials.length <= SMALL.trials;
+}
+
 export async function run(_: string[], flags: Flags, task: Task): Promise<Report> {
   const { solver, output: plotPath, data: dataPath, grid, workers, ...given } = flags;
   const solvers = [...new Set(solver.split(','))].map((name) =>
@@ -81,14 +91,16 @@ export async function run(_: string[], flags: Flags, task: Task): Promise<Report
   const axis = grid ? midpoints(checkInteger('grid', grid, { max: FINEST_GRID })) : undefined;
   const options = { deltas: axis, rhos: axis, ...given };
 
-  const pool = createPool({ size: workers });
+  const pool =
+    workers === undefined && isSmall(solvers, options) ? undefined : createPool({ size: workers });
+  const mapOf = pool?.phaseTransition ?? phaseTransitionAsync;
   async function sweep(): Promise<SolverMap[]> {
     const maps: SolverMap[] = [];
     for (const title of solvers) {
       const onProgress = await task.progress(title);
       maps.push({
         title,
-        transition: await pool.phaseTransition(title, { ...options, onProgress }),
+        transition: await mapOf(title, { ...options, onProgress }),
       });
     }
     return maps;
@@ -96,7 +108,7 @@ export async function run(_: string[], flags: Flags, task: Task): Promise<Report
   // The plot's code is large, and loads while the workers start.
   const plotting = pause().then(() => import('../plots/phase-transition.js'));
   const [maps, { phaseTransitionMaps }] = await Promise.all([sweep(), plotting]).finally(() =>
-    pool.close(),
+    pool?.close(),
   );
 
   const results = maps.map(({ title, transition }) => ({ solver: title, ...transition }));

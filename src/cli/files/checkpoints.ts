@@ -47,6 +47,8 @@ export async function claimCheckpoint(
 
   return {
     during: (train) => train({ resume, onCheckpoint }).finally(() => writing),
-    discard: () => fs.rmSync(path, { force: true }),
+    discard() {
+      if (exists(path)) fs.unlinkSync(path);
+    },
   };
 }

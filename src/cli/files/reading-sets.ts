@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { createCamera } from '../../camera/camera.js';
 import { isSparsightError } from '../../core/errors.js';
 import type { Camera, ClassifierModel, Numbers } from '../../index.js';
+import type { NdArray } from '../../io/arrays/nd-array.js';
 import { decodeArray, decodeReadings } from '../../io/decode.js';
 import { decodeCapture, type Capture } from '../../io/saved/capture.js';
 import { recognizeSaved } from '../../io/saved/container.js';
@@ -17,7 +18,7 @@ import { inColour, levelRange } from './values.js';
 export interface ReadingSet {
   /** The readings of each picture, and what to call it. */
   rows: Numbers[];
-  names: string[];
+  nameOf: (index: number) => string;
   offset?: number;
   gain?: number;
   /** A capture's own camera, if it is not the model's, and the noise that it records. */
@@ -25,8 +26,8 @@ export interface ReadingSet {
   noise?: number;
 }
 
-function numbered(source: string, count: number): string[] {
-  return Array.from({ length: count }, (_, i) => (count === 1 ? source : `${source}[${i}]`));
+function numbered(source: string, count: number): ReadingSet['nameOf'] {
+  return (index) => (count === 1 ? source : `${source}[${index}]`);
 }
 
 /** Picture files are read as 0 to 1, and arrays of bytes as 0 to 255. This makes up for a mix. */
@@ -42,7 +43,7 @@ function checkChannels(channels: number, model: ClassifierModel): void {
     );
 }
 
-function fromCapture(capture: Capture, model: ClassifierModel): Omit<ReadingSet, 'names'> {
+function fromCapture(capture: Capture, model: ClassifierModel): Omit<ReadingSet, 'nameOf'> {
   const [own, wanted] = [capture.camera, model.camera].map((spec) => createCamera(spec));
   const other = !isDeepStrictEqual(own.spec, wanted.spec);
   if (other && !model.prior) {
@@ -70,6 +71,17 @@ async function fromTable(
   { mean: { length }, channels }: ClassifierModel,
 ): Promise<Numbers[]> {
   const options = readingsOptions(flags);
+  const { column, layout, ...whole } = options;
+  const table =
+    (column ?? layout) ? undefined : await decodeArray(bytes, whole).catch(() => undefined);
+  const [rows, cols] = table?.shape.length === 2 && !table.im ? table.shape : [1, 1];
+  const eachRow = (): Numbers[] =>
+    Array.from({ length: rows }, (_, i) =>
+      (table as NdArray).data.subarray(i * cols, (i + 1) * cols),
+    );
+  // One picture's readings never take more rows than that.
+  if (cols === length && cols > 1 && rows > length) return eachRow();
+
   let failure: Error;
   try {
     const readings = await decodeReadings(bytes, { ...options, expected: length / channels });
@@ -81,11 +93,7 @@ async function fromTable(
     if (!isSparsightError(error)) throw error;
     failure = error;
   }
-  const { column, layout, ...whole } = options;
-  const table =
-    (column ?? layout) ? undefined : await decodeArray(bytes, whole).catch(() => undefined);
-  if (table?.shape.length !== 2 || table.shape.includes(1) || table.im) throw failure;
-  const [rows, cols] = table.shape;
+  if (rows === 1 || cols === 1) throw failure;
   if (cols !== length) {
     // A row for each mask is one picture's readings beside other columns.
     if (rows === length / channels && isSparsightError(failure)) throw failure;
@@ -93,7 +101,7 @@ async function fromTable(
       `expected a row of ${length} readings for each picture, got ${rows} rows of ${cols}`,
     );
   }
-  return Array.from({ length: rows }, (_, i) => table.data.subarray(i * length, (i + 1) * length));
+  return eachRow();
 }
 
 export function readReadingSet(
@@ -107,7 +115,7 @@ export function readReadingSet(
       recognizeSaved(bytes) && variable === undefined
         ? fromCapture(decodeCapture(bytes), model)
         : { rows: await fromTable(bytes, { ...flags, variable }, model) };
-    return { ...set, names: numbered(source, set.rows.length) };
+    return { ...set, nameOf: numbered(source, set.rows.length) };
   });
 }
 
@@ -124,5 +132,6 @@ export function senseCollection(
     checkChannels(image.channels, model);
     return camera.measure(image);
   });
-  return { rows, names: paths ?? numbered(source, rows.length), gain: gainFor(white, model) };
+  const nameOf = paths ? (index: number): string => paths[index] : numbered(source, rows.length);
+  return { rows, nameOf, gain: gainFor(white, model) };
 }

@@ -4,6 +4,7 @@ import fs, { type BigIntStats } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { concerning, UsageError } from './failure.js';
+import { inNaturalOrder } from './natural-order.js';
 import { pause, withCleanUp } from './interruption.js';
 
 export type Content = Uint8Array | string;
@@ -90,7 +91,9 @@ function stage(
 ): Promise<void> {
   const unique = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   const temporary = join(dirname(place), `.sparsight-${unique}${extname(path)}`);
-  const remove = (): void => fs.rmSync(temporary, { recursive: true, force: true });
+  const remove = (): void => {
+    if (exists(temporary)) fs.rmSync(temporary, { recursive: true, force: true });
+  };
   return concerning(path, () =>
     withCleanUp(remove, async () => {
       await make(temporary);
@@ -125,12 +128,9 @@ export class Files {
   /** The paths in a folder, without hidden ones, in natural order: 2.png comes before 10.png. */
   async list(folder: string): Promise<string[]> {
     await this.protect(folder);
-    return concerning(folder, () =>
-      fs
-        .readdirSync(folder)
-        .filter((name) => !name.startsWith('.'))
-        .sort(new Intl.Collator('en', { numeric: true }).compare)
-        .map((name) => join(folder, name)),
+    const names = await concerning(folder, () => fs.readdirSync(folder));
+    return inNaturalOrder(names.filter((name) => !name.startsWith('.'))).map((name) =>
+      join(folder, name),
     );
   }
 

@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { CommandModule } from './command.js';
 import { explain } from './failure.js';
-import { allowClosedPipes, printError, printJson, printLines } from './print.js';
+import { print, printError, printJson, printLines, STDERR, STDOUT } from './print.js';
 import { Task } from './task.js';
 
 export type CommandTable = Record<string, [summary: string, load: () => Promise<CommandModule>]>;
@@ -22,7 +22,6 @@ function examplesText(examples: Record<string, string>): string {
 
 /** Runs the command that `args` names, and gives the exit status. */
 export async function runProgram(commands: CommandTable, args: string[]): Promise<number> {
-  allowClosedPipes();
   const task = new Task();
   const program = new Command('sparsight')
     .description('Compressive imaging: single-pixel readings in, a picture out.')
@@ -30,7 +29,11 @@ export async function runProgram(commands: CommandTable, args: string[]): Promis
     .option('--json', 'print the result, or the error, as one line of JSON')
     .addHelpText('after', examplesText(EXAMPLES))
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({
+      writeOut: (text) => print(STDOUT, text),
+      writeErr: (text) => print(STDERR, text),
+      outputError: () => undefined,
+    })
     .exitOverride();
   const chosen = args.find((word) => word !== 'help' && !word.startsWith('-'));
 

@@ -1,7 +1,7 @@
 // One run of a command: its files, progress and warnings.
 import type { SingleBar } from 'cli-progress';
 import { Files } from './files.js';
-import { printError } from './print.js';
+import { print, printError, STDERR, terminalAt } from './print.js';
 
 export class Task {
   private bar: SingleBar | undefined;
@@ -19,16 +19,16 @@ export class Task {
 
   warn(message: string): void {
     this.warnings.push(message);
-    if (this.bar?.isActive) process.stderr.write('\r\x1b[K');
+    if (this.bar?.isActive) print(STDERR, '\r\x1b[K');
     printError(`warning: ${message}`);
   }
 
   /** Starts a bar, on a terminal only, in place of the last. The result suits `onProgress`. */
   async progress(label: string): Promise<(progress: { fraction: number }) => void> {
-    if (!process.stderr.isTTY) return () => undefined;
-    const { default: bars } = await import('cli-progress');
+    if (!terminalAt(STDERR)) return () => undefined;
+    const { SingleBar } = await import('cli-progress');
     this.bar?.stop();
-    const bar = (this.bar = new bars.SingleBar({
+    const bar = (this.bar = new SingleBar({
       format: '{label} [{bar}] {percentage}%  {duration_formatted}',
       barsize: 30,
       clearOnComplete: true,

@@ -5,7 +5,7 @@ import type { Range } from '../../io/pictures/pixels.js';
 import { affine, combine } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 import type { Levels } from './levels.js';
-import { panelPng, type PngLevels } from './panel-png.js';
+import { panelEncoder, type PngLevels } from './panel-png.js';
 import { drawOnPanel, type Panel } from './panel.js';
 
 export const MASKS_IN_FRAME = 24;
@@ -24,7 +24,9 @@ export function* npyParts(camera: Camera, panel: Panel, levels: Levels): Generat
 }
 
 export function* pngFiles(camera: Camera, panel: Panel, levels: PngLevels): Generator<Uint8Array> {
-  for (let k = 0; k < camera.readingCount; k++) yield panelPng(camera.mask(k), panel, levels);
+  const { width, height } = camera;
+  const encode = panelEncoder({ width, height }, panel, levels);
+  for (let k = 0; k < camera.readingCount; k++) yield encode(camera.mask(k).data);
 }
 
 /** Masks `first` to `first` + 7, which are black or white, as the bits of a byte for each pixel. */
@@ -51,11 +53,12 @@ export function* packedFrames(
   order: string,
 ): Generator<Uint8Array> {
   const { width, height } = camera;
+  const encode = panelEncoder({ width, height, channels: 3 }, panel, { range: [0, 255], depth: 8 });
   const data = new Float32Array(3 * width * height);
   for (let first = 0; first < camera.readingCount; first += MASKS_IN_FRAME) {
     [...order].forEach((letter, place) => {
       data.set(packEight(camera, first + 8 * place, range), 'rgb'.indexOf(letter) * width * height);
     });
-    yield panelPng({ width, height, channels: 3, data }, panel, { range: [0, 255], depth: 8 });
+    yield encode(data);
   }
 }

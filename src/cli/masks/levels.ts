@@ -1,4 +1,5 @@
 // How the values of masks become the levels of a PNG.
+import { opticsOf } from '../../camera/camera.js';
 import type { Camera } from '../../index.js';
 import type { Range } from '../../io/index.js';
 import { survey } from '../files/values.js';
@@ -13,15 +14,21 @@ export interface Levels {
   twoLevel: boolean;
 }
 
-/** Looks at every mask, one at a time. */
+/** Families whose patterns hold only ±1, so that their masks have two levels at most. */
+const SIGNS: (string | undefined)[] = ['scrambled-hadamard', 'walsh', 'stone', 'bernoulli'];
+
+/** Looks at the masks one at a time, until the rest can show nothing new. */
 export async function findLevels(camera: Camera, task: Task): Promise<Levels> {
   const onProgress = await task.progress('Checking');
+  const { patterns, blockSize } = opticsOf(camera).spec;
+  const signs = SIGNS.includes(patterns) && !blockSize;
   let [low, high, least, zeros] = [0, 0, Infinity, false];
   for (let k = 0; k < camera.readingCount; k++) {
     const mask = survey(camera.mask(k).data);
     [low, high] = [Math.min(low, mask.low), Math.max(high, mask.high)];
     least = Math.min(least, mask.least);
     zeros ||= mask.hasZero;
+    if (signs && high > 0 && (low < 0 || zeros)) break;
     onProgress({ fraction: k / camera.readingCount });
   }
   const signed = low < 0;

@@ -15,30 +15,31 @@ export interface PngLevels {
 /** The filter that stores a row's difference from the row above. */
 const UP = 2;
 
-/** Each row after the byte that names its filter. A row of zeros is black. */
-function filteredRows(mask: Raster, panel: Panel, { range, depth }: PngLevels): Uint8Array {
+/** Gives a function from a mask to its PNG. All masks must have this size and these channels. */
+export function panelEncoder(
+  { width, height, channels = 1 }: Omit<Raster, 'data'>,
+  panel: Panel,
+  { range, depth }: PngLevels,
+): (data: Float32Array) => Uint8Array {
   const Samples = depth === 16 ? Uint16Array : Uint8Array;
-  const { width, channels, data } = toSamples<Uint8Array | Uint16Array>(
-    mask,
-    range,
-    Samples,
-    depth,
-  );
-  if (depth === 16) Buffer.from(data.buffer).swap16();
+  // Each row follows the byte that names its filter. A row of zeros is black.
   const stride = 1 + Math.ceil((panel.width * channels * depth) / 8);
   const rows = new Uint8Array(stride * panel.height);
+  for (let row = 0; row < height * panel.scale; row++)
+    if (row % panel.scale > 0) rows[(panel.y + row) * stride] = UP;
   const line = new Samples(panel.width * channels);
-  for (let row = 0; row < mask.height; row++) {
-    const values = data.subarray(row * width * channels, (row + 1) * width * channels);
-    enlargeRow(line, panel.x * channels, values, panel.scale, channels);
-    const start = (panel.y + panel.scale * row) * stride;
-    rows.set(depth === 1 ? packRows(bytesOf(line), panel.width) : bytesOf(line), start + 1);
-    for (let copy = 1; copy < panel.scale; copy++) rows[start + copy * stride] = UP;
-  }
-  return rows;
-}
+  const [bytes, length] = [bytesOf(line), width * channels];
 
-export function panelPng(mask: Raster, panel: Panel, levels: PngLevels): Uint8Array {
-  const size = { width: panel.width, height: panel.height, channels: mask.channels };
-  return pngOfRows(size, levels.depth, filteredRows(mask, panel, levels));
+  return (data) => {
+    const mask = { width, height, channels, data };
+    const samples = toSamples<Uint8Array | Uint16Array>(mask, range, Samples, depth).data;
+    if (depth === 16) Buffer.from(samples.buffer).swap16();
+    for (let row = 0; row < height; row++) {
+      const values = samples.subarray(row * length, (row + 1) * length);
+      enlargeRow(line, panel.x * channels, values, panel.scale, channels);
+      const start = (panel.y + panel.scale * row) * stride;
+      rows.set(depth === 1 ? packRows(bytes, panel.width) : bytes, start + 1);
+    }
+    return pngOfRows({ width: panel.width, height: panel.height, channels }, depth, rows);
+  };
 }
