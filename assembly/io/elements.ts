@@ -9,17 +9,19 @@ export function swapBytes(bytes: Ptr<u8>, length: Length, width: i32): void {
     v128.store(bytes, i8x16.swizzle(v128.load(bytes), order));
 }
 
-/** Turns 64-bit integers into the nearest Float64, in place. */
-export function widenIntegers(bytes: Ptr<u8>, length: Length, signed: bool): void {
+/** Turns 64-bit integers of either byte order into the nearest Float64, in place. */
+export function widenIntegers(bytes: Ptr<u8>, length: Length, signed: bool, little: bool): void {
   // Each half is put in the fraction of a power of two, 2^52 or 2^84, which is then taken off.
   const lowBits = i64x2.splat(0x4330000000000000);
   const highBits = i64x2.splat(signed ? 0x4530000080000000 : 0x4530000000000000);
   const powers = f64x2.add(highBits, lowBits);
-  const lowHalves = i64x2.splat(0xffffffff);
+  const places = i8x16(0, 1, 2, 3, -128, -128, -128, -128, 8, 9, 10, 11, -128, -128, -128, -128);
+  const lowHalves = v128.xor(places, i8x16.splat(little ? 0 : 7));
+  const highHalves = v128.xor(lowHalves, i8x16.splat(4));
   for (const end = bytes + length; bytes < end; bytes += 16) {
     const pair = v128.load(bytes);
-    const high = f64x2.sub(v128.xor(i64x2.shr_u(pair, 32), highBits), powers);
-    v128.store(bytes, f64x2.add(high, v128.or(v128.and(pair, lowHalves), lowBits)));
+    const high = f64x2.sub(v128.xor(i8x16.swizzle(pair, highHalves), highBits), powers);
+    v128.store(bytes, f64x2.add(high, v128.or(i8x16.swizzle(pair, lowHalves), lowBits)));
   }
 }
 

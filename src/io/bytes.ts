@@ -81,6 +81,11 @@ export function concatenate(parts: readonly Part[]): Uint8Array<ArrayBuffer> {
   return whole;
 }
 
+/** The same, but a lone part is not copied. */
+export function joined(parts: readonly Uint8Array[]): Uint8Array {
+  return parts.length === 1 ? parts[0] : concatenate(parts);
+}
+
 /** A view of `length` bytes, all of which must be there. */
 export function take(name: string, bytes: Uint8Array, start: number, length: number): Uint8Array {
   if (start + length <= bytes.length) return bytes.subarray(start, start + length);

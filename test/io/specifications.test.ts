@@ -48,6 +48,8 @@ describe('npy and npz', () => {
   test('64-bit integers keep their sign, or have none', () => {
     const values = BigInt64Array.from({ length: 5001 }, (_, i) => BigInt(1 - i) ** 5n);
     expect(io.decodeNpy(npy('<i8', 5001, values)).data).toEqual(Float64Array.from(values, Number));
+    const swapped = new Uint8Array(Buffer.from(values.slice().buffer).swap64());
+    expect(io.decodeNpy(npy('>i8', 5001, swapped)).data).toEqual(Float64Array.from(values, Number));
     expect(io.decodeNpy(npy('<u8', 5001, values)).data).toEqual(
       Float64Array.from(new BigUint64Array(values.buffer), Number),
     );

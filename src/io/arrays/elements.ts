@@ -96,8 +96,8 @@ export function readElements(
     const out = newArray(Uint8Array, bytes.length);
     reverseAxesInto(out, bytes, width, shape?.toReversed() ?? [count], {
       before(values) {
-        if (swapped) swapBytes(values, width);
-        if (wide) widenIntegers(values, type === 'int64');
+        if (wide) widenIntegers(values, type === 'int64', little);
+        else if (swapped) swapBytes(values, width);
       },
     });
     bytes = out;

@@ -101,7 +101,7 @@ export function toSamples<Samples extends TypedNumbers>(
   checkChoice('image.channels', channels, [1, 3]);
   const [low, high] = checkRange('range', range);
   const pixels = width * height;
-  const values = ArrayBuffer.isView(data) ? data : Float64Array.from(data);
+  const values = ArrayBuffer.isView(data) ? data : new Float64Array(data);
   const samples = new Type(data.length);
   const [out, size] = [bytesOf(samples), samples.BYTES_PER_ELEMENT];
   const step = channels * size;

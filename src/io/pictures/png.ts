@@ -8,6 +8,7 @@ import {
   checkBytes,
   concatenate,
   damaged,
+  joined,
   parsing,
   tagAt,
   tagBytes,
@@ -68,7 +69,7 @@ export function decodePng(contents: Bytes): Required<Raster> {
   const bytes = checkBytes(contents);
   const chunks = pictureChunks(bytes);
   const body = (type: string): Uint8Array =>
-    concatenate(chunks[type].map((chunk) => chunk.subarray(8, -4)));
+    joined(chunks[type].map((chunk) => chunk.subarray(8, -4)));
   const header = body('IHDR');
   if (header.length !== 13) throw damaged(PNG, 'a wrong header');
   const [width, height] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4)];

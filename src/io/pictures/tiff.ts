@@ -10,6 +10,7 @@ import {
   checkBytes,
   concatenate,
   damaged,
+  joined,
   parsing,
   take,
   totalLength,
@@ -112,8 +113,7 @@ function readStrips(
     depth < 8
       ? unpackRows(data, depth, width * perPixel, height)
       : readElements(data, type, little);
-  if (!isLeftPacked(compression) && predictor === 1)
-    return samplesIn(strips.length === 1 ? strips[0] : concatenate(strips), page.little);
+  if (!isLeftPacked(compression) && predictor === 1) return samplesIn(joined(strips), page.little);
 
   // The strips follow the two bytes that give the byte order.
   let end = 2;

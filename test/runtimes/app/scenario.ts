@@ -309,7 +309,7 @@ async function files({ digests, answers }: Report): Promise<void> {
     csv: encodeCsv(readings),
     npy: encodeNpy(array),
     npz: encodeNpz({ array }, { compress: true }),
-    mat: encodeMat({ array }),
+    mat: encodeMat({ array }, { compress: true }),
   };
   for (const [format, bytes] of Object.entries(tables))
     answers[format] = Array.from(await decodeReadings(bytes));
