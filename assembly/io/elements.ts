@@ -1,4 +1,4 @@
-// Numbers as files store them. Arrays of bytes have a length that is a multiple of 16.
+// Numbers as files store them. Arrays of bytes have a length that is a multiple of 16, above 0.
 import { Length, Ptr } from '../wasm/types';
 
 /** Reverses each run of `width` bytes: 2, 4 or 8. */
@@ -18,11 +18,13 @@ export function widenIntegers(bytes: Ptr<u8>, length: Length, signed: bool, litt
   const places = i8x16(0, 1, 2, 3, -128, -128, -128, -128, 8, 9, 10, 11, -128, -128, -128, -128);
   const lowHalves = v128.xor(places, i8x16.splat(little ? 0 : 7));
   const highHalves = v128.xor(lowHalves, i8x16.splat(4));
-  for (const end = bytes + length; bytes < end; bytes += 16) {
+  const end = bytes + length;
+  do {
     const pair = v128.load(bytes);
     const high = f64x2.sub(v128.xor(i8x16.swizzle(pair, highHalves), highBits), powers);
     v128.store(bytes, f64x2.add(high, v128.or(i8x16.swizzle(pair, lowHalves), lowBits)));
-  }
+    bytes += 16;
+  } while (bytes < end);
 }
 
 /** Puts `mark` in both Float32 values of each pair in which one is NaN or beyond ±`bound`. */
