@@ -1,7 +1,7 @@
 // The proximal map of Σ t[g]·‖x restricted to subtree g‖, which shrinks each subtree in turn, leaves
-// first (Jenatton, Mairal, Obozinski and Bach, 2010). Each lane holds one signal. Nodes are taken in
-// preorder, so subtree k is the run of places from k up to ends[k].
-import { bytes, get, loadUpTo, storeUpTo } from '../wasm/simd';
+// first (Jenatton, Mairal, Obozinski and Bach, 2010). `codes` has a row for each node, of which the
+// first `count` values change. Each lane holds one signal.
+import { bytes, get, loadUpTo, mulAdd, storeUpTo } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
 
@@ -10,32 +10,47 @@ function place(base: usize, k: i32): usize {
   return base + ((<usize>k) << 4);
 }
 
-/** Shrinking a subtree only scales it, so one pass up finds the factors and one down applies them. */
-@inline
-function shrinkLengths<T>(
-  x: usize,
-  work: usize,
-  ends: Ptr<i32>,
+/**
+ * For the l2 norm. Shrinking a subtree only scales it, so one pass up finds the factors and one down
+ * applies them. `scratch` has a row of `count`, rounded up to whole vectors, for each node and one more.
+ */
+export function shrinkLengths<T>(
   thresholds: Ptr<T>,
-  nodes: i32,
+  parents: Ptr<i32>,
+  codes: Ptr<T>,
+  stride: i32,
+  count: i32,
+  scratch: Ptr<T>,
+  nodes: Length,
 ): void {
-  const factors = place(work, nodes);
+  const end = bytes<T>(count);
+  const line = (end + 15) & ~15;
   const zero = i32x4.splat(0);
-  for (let k = nodes - 1; k >= 0; k--) {
-    const value = v128.load(place(x, k));
-    let squares = v128.mul<T>(value, value);
-    for (let child = k + 1; child < get<i32>(ends, k); child = get<i32>(ends, child))
-      squares = v128.add<T>(squares, v128.load(place(work, child)));
-    const length = v128.sqrt<T>(squares);
-    const left = v128.pmax<T>(v128.sub<T>(length, v128.splat<T>(get<T>(thresholds, k))), zero);
-    v128.store(place(work, k), v128.mul<T>(left, left));
-    v128.store(place(factors, k), v128.and(v128.div<T>(left, length), v128.gt<T>(left, zero)));
+  // A node's row gathers its children's squared lengths, and then holds its factor.
+  memory.fill(scratch, 0, line * (nodes + 1));
+  for (let node = nodes - 1; node >= 0; node--) {
+    const x = codes + bytes<T>(node * stride);
+    const own = scratch + line * (node + 1);
+    const above = scratch + line * (get<i32>(parents, node) + 1);
+    const threshold = v128.splat<T>(get<T>(thresholds, node));
+    for (let at: usize = 0; at < end; at += 16) {
+      const value = loadUpTo(x + at, end - at);
+      const length = v128.sqrt<T>(mulAdd<T>(value, value, v128.load(own + at)));
+      const left = v128.pmax<T>(v128.sub<T>(length, threshold), zero);
+      v128.store(above + at, mulAdd<T>(left, left, v128.load(above + at)));
+      v128.store(own + at, v128.and(v128.div<T>(left, length), v128.gt<T>(left, zero)));
+    }
   }
-  for (let k = 0; k < nodes; k++) {
-    const factor = v128.load(place(factors, k));
-    v128.store(place(x, k), v128.mul<T>(factor, v128.load(place(x, k))));
-    for (let child = k + 1; child < get<i32>(ends, k); child = get<i32>(ends, child))
-      v128.store(place(factors, child), v128.mul<T>(factor, v128.load(place(factors, child))));
+  for (let at: usize = 0; at < end; at += 16) v128.store(scratch + at, v128.splat<T>(1));
+  for (let node = 0; node < nodes; node++) {
+    const x = codes + bytes<T>(node * stride);
+    const own = scratch + line * (node + 1);
+    const above = scratch + line * (get<i32>(parents, node) + 1);
+    for (let at: usize = 0; at < end; at += 16) {
+      const factor = v128.mul<T>(v128.load(own + at), v128.load(above + at));
+      v128.store(own + at, factor);
+      storeUpTo(x + at, end - at, v128.mul<T>(factor, loadUpTo(x + at, end - at)));
+    }
   }
 }
 
@@ -62,14 +77,13 @@ function clipPeaks<T>(start: usize, end: usize, threshold: T): void {
 }
 
 /**
- * Shrinks `count` columns of `codes` in place. Place k is row order[k]. `scratch` holds three
- * vectors for each node.
+ * For the largest magnitude. Place k is node order[k], in preorder, so its subtree is the run of
+ * places up to ends[k]. `scratch` holds a vector for each node.
  */
-export function shrinkTrees<T>(
+export function shrinkPeaks<T>(
   thresholds: Ptr<T>,
   order: Ptr<i32>,
   ends: Ptr<i32>,
-  peaks: bool,
   codes: Ptr<T>,
   stride: i32,
   count: i32,
@@ -83,11 +97,9 @@ export function shrinkTrees<T>(
         place(scratch, k),
         loadUpTo(codes + at + bytes<T>(get<i32>(order, k) * stride), left),
       );
-    if (peaks) {
-      for (let k = nodes - 1; k >= 0; k--)
-        clipPeaks<T>(place(scratch, k), place(scratch, get<i32>(ends, k)), get<T>(thresholds, k));
-    } else {
-      shrinkLengths<T>(scratch, place(scratch, nodes), ends, thresholds, nodes);
+    for (let k = nodes - 1; k >= 0; k--) {
+      const threshold = get<T>(thresholds, get<i32>(order, k));
+      clipPeaks<T>(place(scratch, k), place(scratch, get<i32>(ends, k)), threshold);
     }
     for (let k = 0; k < nodes; k++)
       storeUpTo(

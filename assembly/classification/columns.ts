@@ -1,6 +1,13 @@
 // Work down the columns of a matrix with a row for each example, in Float64.
-import { bytes, get, loadUpTo, set, storeUpTo } from '../wasm/simd';
+import { bytes, get, set } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
+
+
+@inline
+function centreTwo(x: v128, mean: v128, dark: v128, perGain: v128, perUnit: v128): v128 {
+  const ideal = f64x2.mul(f64x2.sub(x, dark), perGain);
+  return f32x4.demote_f64x2_zero(f64x2.mul(f64x2.sub(ideal, mean), perUnit));
+}
 
 /** out = ((x − offset)/gain − mean)/unit, where `mean` is one row. */
 export function centreReadings(
@@ -18,10 +25,15 @@ export function centreReadings(
   const perGain = f64x2.splat(1 / gain);
   const perUnit = f64x2.splat(1 / unit);
   for (const stop = out + bytes<f32>(length); out < stop; out += end >> 1) {
-    for (let at: usize = 0; at < end; at += 16) {
-      const ideal = f64x2.mul(f64x2.sub(loadUpTo(x + at, end - at), dark), perGain);
-      const value = f64x2.mul(f64x2.sub(ideal, loadUpTo(mean + at, end - at)), perUnit);
-      storeUpTo(out + (at >> 1), min<usize>(8, (end - at) >> 1), f32x4.demote_f64x2_zero(value));
+    let at: usize = 0;
+    for (; at + 16 <= end; at += 16) {
+      const value = centreTwo(v128.load(x + at), v128.load(mean + at), dark, perGain, perUnit);
+      v128.store64_lane(out + (at >> 1), value, 0);
+    }
+    if (at < end) {
+      const last = v128.load64_zero(x + at);
+      const value = centreTwo(last, v128.load64_zero(mean + at), dark, perGain, perUnit);
+      v128.store32_lane(out + (at >> 1), value, 0);
     }
     x += end;
   }

@@ -14,7 +14,10 @@ export function rectifyUnits(
   const end = bytes<f32>(cols);
   const least = f32x4.splat(floor);
   for (const stop = x + bytes<f32>(length); x < stop; x += end) {
-    for (let at: usize = 0; at < end; at += 16) {
+    let at: usize = 0;
+    for (; at + 16 <= end; at += 16)
+      v128.store(x + at, f32x4.pmax(f32x4.add(v128.load(x + at), v128.load(bias + at)), least));
+    if (at < end) {
       const input = f32x4.add(loadUpTo(x + at, end - at), loadUpTo(bias + at, end - at));
       storeUpTo(x + at, end - at, f32x4.pmax(input, least));
     }

@@ -1,11 +1,11 @@
 // Learning a tree beside NumPy with a proximal map compiled by numba, and the time of sensing.
 import { learnTreeDictionary, senseAdaptively } from 'sparsight';
 import { SPARE_DIRECTIONS } from '../../src/adaptive/learning/learn.js';
-import { samplePatches } from '../../src/adaptive/learning/patches.js';
 import { COSINES_A_DIRECTION } from '../../src/adaptive/learning/principal.js';
 import { aerialPictures } from '../adaptive-data.js';
 import { formatTime, time, versus, type Row } from '../harness.js';
 import { python } from '../python.js';
+import { patchesOf } from '../sweep/learning.js';
 
 export default function* adaptive(): Generator<Row> {
   const { training, test } = aerialPictures();
@@ -16,7 +16,7 @@ export default function* adaptive(): Generator<Row> {
   const iterations = objective.length - 1;
   const ours = time(() => learn(), 2);
   const start = time(() => learn(0), 2);
-  const { data } = samplePatches(training, { width: 32, height: 32 }, patches, 1);
+  const data = patchesOf(training, { width: 32, height: 32 }, patches, 1);
   // The first iterates in the whole space of patches; the second takes our shortcuts too.
   for (const [name, span] of [
     ['NumPy + numba as published', 0],

@@ -1,5 +1,7 @@
 // Labelled pictures for the areas that learn, on sizes that are not MNIST's.
-import type { Matrix, Raster } from 'sparsight';
+import type { Matrix, Raster, Size } from 'sparsight';
+import { samplePatches } from '../../src/adaptive/learning/patches.js';
+import { withScope } from '../../src/wasm/scope.js';
 import { normals } from './inputs.js';
 
 export interface PictureSet {
@@ -39,6 +41,11 @@ export function labelledPictures({ count, ...shape }: PictureSet): {
     data: data.subarray(i * cols, (i + 1) * cols),
   }));
   return { images, labels, table: { rows: count, cols, data } };
+}
+
+/** The patches that a dictionary learns from, for a peer. */
+export function patchesOf(images: Raster[], size: Size, count: number, seed: number): Float32Array {
+  return withScope((scope) => samplePatches(scope, images, size, count, seed).data.read());
 }
 
 /** The weights between layers of these sizes. */

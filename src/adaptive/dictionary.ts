@@ -7,7 +7,7 @@ import type { Numbers, Raster } from '../core/types.js';
 import { allocateMatrix } from '../linalg/block.js';
 import { matrixProduct } from '../linalg/product.js';
 import { fillNormal } from '../linalg/vector.js';
-import { findNonFinite, maxAbs } from '../wasm/kernels.js';
+import { clamp, countAbove, findNonFinite, maxAbs } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
 
 /** How large the coefficients were in training, from which a sensor predicts those not yet read. */
@@ -46,9 +46,13 @@ const SKEW = 0.01;
 
 function checkShares(name: string, values: unknown, length: number): Float32Array {
   const shares = new Float32Array(checkNumbers(name, values, length));
-  for (let i = 0; i < length; i++)
-    if (!(shares[i] > 0 && shares[i] <= 1))
-      checkNumber(`${name}[${i}]`, shares[i], { above: 0, max: 1 });
+  const valid = withScope((scope) => {
+    const copy = scope.copy('f32', shares);
+    clamp(copy, copy, 0, 2);
+    return countAbove(copy, 0) === length && maxAbs(copy) <= 1;
+  });
+  if (!valid)
+    shares.forEach((share, i) => checkNumber(`${name}[${i}]`, share, { above: 0, max: 1 }));
   return shares;
 }
 

@@ -1,6 +1,6 @@
 import { checkSize } from '../core/check-arrays.js';
 import type { Raster } from '../core/types.js';
-import { affine, clamp, maxAbs } from '../wasm/kernels.js';
+import { addPatches, affine, clamp, maxAbs } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
 import { checkDictionary, type TreeDictionary } from './dictionary.js';
 import { childrenOf, preorderOf } from './tree.js';
@@ -47,19 +47,22 @@ export function drawTreeDictionary(dictionary: TreeDictionary): Raster {
     height: Math.max(...tops) + height + GAP,
   };
   const pixels = checkSize(size.width, size.height, "the drawing's ");
-  const data = new Float32Array(pixels).fill(PAPER);
-  const shades = withScope((scope) => {
-    const values = scope.copy('f32', atoms);
+  const data = withScope((scope) => {
+    const shades = scope.copy('f32', atoms);
     for (const node of parents.keys()) {
-      const atom = values.part(node, width * height);
-      affine(atom, 0.5 / maxAbs(atom), atom, 0.5);
+      const atom = shades.part(node, width * height);
+      affine(atom, 0.5 / maxAbs(atom), atom, 0.5 - PAPER);
     }
-    clamp(values, values, 0, 1);
-    return values.read(atoms);
+    clamp(shades, shades, -PAPER, 1 - PAPER);
+    const corners = scope.copy(
+      'i32',
+      tops.map((top, node) => top * size.width + lefts[node]),
+    );
+    const paper = scope.allocate('f32', pixels).fill(PAPER);
+    addPatches(corners, shades, paper, size.width, width, height);
+    return paper.read();
   });
   parents.forEach((parent, node) => {
-    for (let y = 0, at = node * width * height; y < height; y++, at += width)
-      data.set(shades.subarray(at, at + width), (tops[node] + y) * size.width + lefts[node]);
     if (node < chain || parent < 0) return;
     const [from, to] = [parent, node].map((end) => lefts[end] + (width >> 1));
     const middle = tops[node] - LINK / 2;

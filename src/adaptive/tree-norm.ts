@@ -4,7 +4,7 @@ import { checkNumbers } from '../core/check-arrays.js';
 import { checkChoice, checkNumber } from '../core/check.js';
 import type { Matrix, Numbers, Precision } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
-import { affine, shrinkTrees } from '../wasm/kernels.js';
+import { affine, shrinkLengths, shrinkPeaks } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
 import { preorderOf } from './tree.js';
 
@@ -33,8 +33,8 @@ export function checkTreeNorm({ norm = 'l2', weights }: TreeNormOptions, nodes: 
 /** Applies the proximal map of lambda·Ω to each column of `codes`, in place. */
 export type TreeShrink = (codes: Matrix<Floats>, lambda: number) => void;
 
-/** Columns for one call of the kernel. */
-const BATCH = 256;
+/** The most columns for one call of a kernel, and about the most values. */
+const [BATCH, VALUES] = [256, 2 ** 14];
 
 export function bindTreeShrink(
   scope: Scope,
@@ -42,29 +42,19 @@ export function bindTreeShrink(
   parents: Int32Array,
   { norm, weights }: TreeNorm,
 ): TreeShrink {
-  const preorder = preorderOf(parents);
-  const [order, ends] = [preorder.order, preorder.ends].map((list) => scope.copy('i32', list));
-  const placed = scope.copy(
-    precision,
-    weights.map((_, place) => weights[preorder.order[place]]),
-  );
-  const thresholds = scope.allocate(precision, parents.length);
-  const scratch = scope.allocate(precision, 12 * parents.length);
+  const nodes = parents.length;
+  const { order, ends } = preorderOf(parents);
+  const [above, placed, stops] = [parents, order, ends].map((list) => scope.copy('i32', list));
+  const [shares, thresholds] = [0, 1].map(() => scope.copy(precision, weights));
+  const batch = Math.min(BATCH, 4 * Math.ceil(VALUES / 4 / nodes));
+  const scratch = scope.allocate(precision, batch * (nodes + 1));
   return ({ cols, data }, lambda) => {
     // Values are near 1, so this cap changes nothing but keeps the thresholds finite.
-    affine(thresholds, Math.min(lambda, 1e24), placed, 0);
-    for (let first = 0; first < cols; first += BATCH) {
-      const count = Math.min(BATCH, cols - first);
-      shrinkTrees(
-        thresholds,
-        order,
-        ends,
-        norm === 'linf',
-        data.subarray(first),
-        cols,
-        count,
-        scratch,
-      );
+    affine(thresholds, Math.min(lambda, 1e24), shares, 0);
+    for (let first = 0; first < cols; first += batch) {
+      const columns = [data.subarray(first), cols, Math.min(batch, cols - first)] as const;
+      if (norm === 'l2') shrinkLengths(thresholds, above, ...columns, scratch);
+      else shrinkPeaks(thresholds, placed, stops, ...columns, scratch);
     }
   };
 }

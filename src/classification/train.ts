@@ -30,12 +30,13 @@ import {
   type PictureNetwork,
 } from './dbm/classifier.js';
 import { PROJECTIONS, projectNetwork, type Projection } from './dbm/projection.js';
+import { distorts } from './inputs/augment.js';
 import { describeShape, loadExamples, type Examples } from './inputs/examples.js';
 import { classesOf, type ClassifierModel } from './model.js';
 import { fitNetwork, type Fitted } from './network/fit.js';
 import { randomNetwork, type Network } from './network/network.js';
 import { CHECKPOINT_OPTIONS, openJournal, type CheckpointOptions } from './training/checkpoints.js';
-import { cameraSensor, findFeatures, readingModel, type Features } from './training/features.js';
+import { findFeatures, readingModel, senseExamples, type Features } from './training/features.js';
 import type { Journal } from './training/journal.js';
 import {
   checkHidden,
@@ -116,12 +117,13 @@ export function learnReadings(
     const features = yield* journal.step(schedule.stage, () =>
       findFeatures(camera, examples, noise),
     );
-    const sensor = cameraSensor(scope, camera, examples, features, noise);
+    const vary = distorts(examples, schedule.augment);
+    const { seen, sensor } = senseExamples(scope, camera, examples, features, { noise, vary });
     const modelOf = (fitted: Fitted): ClassifierModel =>
       readingModel(camera, examples, features, fitted, classNames);
     const { network, pace = 1 } = start(features);
     const paced = { ...schedule, rate: pace * schedule.rate };
-    return modelOf(yield* fitNetwork(journal, examples, sensor, network, paced, modelOf));
+    return modelOf(yield* fitNetwork(journal, seen, sensor, network, paced, modelOf));
   });
 }
 

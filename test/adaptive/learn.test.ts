@@ -6,14 +6,13 @@ import {
   learnTreeDictionaryAsync,
   senseAdaptively,
 } from '../../src/adaptive/index.js';
-import { samplePatches } from '../../src/adaptive/learning/patches.js';
 import { decodeModel, encodeModel } from '../../src/io/index.js';
 import { svd } from '../../src/linalg/index.js';
 import { expectClose, innerProduct, normals, slowProduct } from '../support/arrays.js';
-import { atomOf, scaled, slowShrink, TRAINING, treeNorm } from './support.js';
+import { atomOf, patchesOf, scaled, slowShrink, TRAINING, treeNorm } from './support.js';
 
 const SMALL = { patchSize: { width: 6, height: 5 }, patches: 300, atoms: 15, seed: 2 };
-const PATCHES = samplePatches(TRAINING, SMALL.patchSize, 300, 2);
+const PATCHES = patchesOf(TRAINING, SMALL.patchSize, 300, 2);
 
 function expectOrthonormal(dictionary) {
   let skew = 0;
@@ -60,7 +59,7 @@ test.each([
 ])('a tree starts with the detail that PCA holds, in %s', (_, images, share) => {
   const patchSize = { width: 13, height: 10 };
   const options = { patchSize, patches: 200, atoms: 15, maxIterations: 0, seed: 2 };
-  const patches = samplePatches(images, patchSize, 200, 2);
+  const patches = patchesOf(images, patchSize, 200, 2);
   const [exact, quick] = ['pca', 'laser'].map((method) => {
     const dictionary = learnTreeDictionary(images, { ...options, method });
     expectOrthonormal(dictionary);
@@ -93,9 +92,7 @@ test('patches come from different places, and from all of them when there are fe
     data: new Float32Array(12).map((_, i) => first + i),
   }));
   const corners = (wanted) =>
-    [...samplePatches(images, { width: 3, height: 2 }, wanted, 1).data].filter(
-      (_, i) => i % 6 === 0,
-    );
+    [...patchesOf(images, { width: 3, height: 2 }, wanted, 1).data].filter((_, i) => i % 6 === 0);
   expect(corners(50)).toEqual([0, 1, 4, 5, 100, 101, 104, 105]);
   expect(new Set(corners(7)).size).toBe(7);
 });

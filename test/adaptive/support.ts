@@ -1,4 +1,6 @@
+import { samplePatches } from '../../src/adaptive/learning/patches.js';
 import { Random } from '../../src/core/random.js';
+import { withScope } from '../../src/wasm/scope.js';
 
 /** Smooth on the left, and textured on the right. */
 export function halfTextured(width, height, seed) {
@@ -69,4 +71,11 @@ export function slowShrink(values, parents, lambda, norm = 'l2', weights = undef
       x[node] = norm === 'l2' ? factor * x[node] : Math.max(-level, Math.min(level, x[node]));
   }
   return x;
+}
+
+export function patchesOf(...args) {
+  return withScope((scope) => {
+    const patches = samplePatches(scope, ...args);
+    return { ...patches, data: patches.data.read() };
+  });
 }

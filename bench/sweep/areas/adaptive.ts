@@ -12,9 +12,9 @@ import {
   type TreeSensor,
 } from 'sparsight';
 import { SPARE_DIRECTIONS } from '../../../src/adaptive/learning/learn.js';
-import { samplePatches } from '../../../src/adaptive/learning/patches.js';
 import { cases, type Area, type Work } from '../entry.js';
 import { gaussianMatrix, normals } from '../inputs.js';
+import { patchesOf } from '../learning.js';
 
 function sceneOf(width: number, height: number): Raster {
   const { data } = testScene({ width, height });
@@ -69,7 +69,7 @@ export default {
         // The peer is handed the patches and λ, and iterates in our subspace.
         against: {
           peer: 'NumPy + numba',
-          data: { z: samplePatches(images, patchSize, patches, 1).data },
+          data: { z: patchesOf(images, patchSize, patches, 1) },
           setup: `from adaptive import alternate, components\nz = z.reshape(${patches}, -1)`,
           statement: `d = components(z, ${span})
 alternate(z @ d.T, np.eye(${atoms}, ${span}, dtype=z.dtype), ${lambda}, ${objective.length - 1}) @ d`,

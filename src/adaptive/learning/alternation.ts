@@ -7,6 +7,7 @@ import type { Steps } from '../../core/iteration.js';
 import type { Matrix } from '../../core/types.js';
 import {
   allocateMatrix,
+  blockOf,
   fillDiagonal,
   rowOf,
   transposeOf,
@@ -86,7 +87,7 @@ export function* alternate(
   copyBlock(Z, signals);
   fillDiagonal(D, () => 1);
   const lambda = settings.lambda ?? chooseLambda(Z, atoms, shrink);
-  const codes = scope.allocate('f32', atoms * BATCH);
+  const [codes, byColumns] = [scope.allocate('f32', atoms * BATCH), transposeOf(scope, Z)];
 
   /** Sets pull = X·Z for the best codes under D, and returns ‖X‖². */
   function code(): number {
@@ -100,7 +101,7 @@ export function* alternate(
         cols,
         data: Z.data.subarray(first * cols, (first + count) * cols),
       };
-      matrixProduct(X, D, batch, { transposeB: true });
+      matrixProduct(X, D, blockOf(byColumns, 0, first, cols, count));
       shrink(X, lambda);
       energy += dot(X.data, X.data);
       sparseProduct(pull, X, batch, { beta: 1 });

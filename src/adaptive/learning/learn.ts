@@ -110,14 +110,14 @@ function learningSteps(
     { min: 1 },
   );
   checkLimit('patches', wanted, LIMITS.patches, 'patches');
-  const patches = samplePatches(images, size, wanted, checkSeed(options.seed));
-  const rank = Math.min(patches.rows, patches.cols);
-  const { atoms, trunk } = checkShare(options, rank);
-  const { norm, weights } = checkTreeNorm(options, atoms);
-  const branches = atoms - trunk;
+  const seed = checkSeed(options.seed);
 
   return stepsWithScope(function* (scope) {
-    const Z = { ...patches, data: scope.input('patches', 'f32', patches.data) };
+    const Z = samplePatches(scope, images, size, wanted, seed);
+    const rank = Math.min(Z.rows, Z.cols);
+    const { atoms, trunk } = checkShare(options, rank);
+    const { norm, weights } = checkTreeNorm(options, atoms);
+    const branches = atoms - trunk;
     const unit = normalise(Z.data);
     // In principal coordinates the chain is the first axes, and what it leaves is the others.
     const span = Math.min(rank, atoms + Math.ceil(SPARE_DIRECTIONS * branches));

@@ -1,9 +1,11 @@
-import { checkFinite } from '../../core/check-arrays.js';
 import { checkList } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
 import type { Matrix, Numbers, Raster, Size } from '../../core/types.js';
+import type { Pixels } from '../../wasm/array.js';
+import { cutPatches } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
 import { checkGrey } from '../dictionary.js';
 
 /** `wanted` different integers below `total`, in order, by Floyd's method; or all of them. */
@@ -16,28 +18,18 @@ function choosePlaces(total: number, wanted: number, random: Random): Float64Arr
   return Float64Array.from(chosen).sort();
 }
 
-function copyPatch(
-  out: Float32Array,
-  width: number,
-  pixels: Numbers,
-  corner: number,
-  stride: number,
-): void {
-  for (let at = 0, start = corner; at < out.length; start += stride)
-    for (let x = 0; x < width; x++) out[at++] = pixels[start + x];
-}
-
 /** Patches from different random places in the pictures, one a row. */
 export function samplePatches(
+  scope: Scope,
   images: readonly Raster<Numbers>[],
   { width, height }: Size,
   wanted: number,
   seed: number,
-): Matrix<Float32Array> {
+): Matrix<Pixels> {
   const rule = { least: 1, expected: 'an array of pictures' };
   const counts = checkList('images', images, rule).map((image, index) => {
     const name = `images[${index}]`;
-    checkFinite(`${name}.data`, checkGrey(name, image).data);
+    checkGrey(name, image);
     if (image.width < width || image.height < height) {
       const expected = `a picture that holds a patch of ${width}x${height}`;
       throw new ArgumentRangeError(name, expected, `${image.width}x${image.height}`);
@@ -50,14 +42,21 @@ export function samplePatches(
   const large = `patches, where each has over ${LIMITS.atoms} pixels`;
   checkLimit('patches', Math.min(rows, cols), LIMITS.atoms, large);
 
-  const data = new Float32Array(rows * cols);
-  let [index, passed] = [0, 0];
-  choosePlaces(total, wanted, new Random(seed)).forEach((place, row) => {
-    while (place >= passed + counts[index]) passed += counts[index++];
-    const { width: stride, data: pixels } = images[index];
-    const across = stride - width + 1;
-    const corner = Math.floor((place - passed) / across) * stride + ((place - passed) % across);
-    copyPatch(data.subarray(row * cols, (row + 1) * cols), width, pixels, corner, stride);
+  const data = scope.allocate('f32', rows * cols);
+  const places = choosePlaces(total, wanted, new Random(seed));
+  let [row, passed] = [0, 0];
+  images.forEach((image, index) => {
+    const [out, across] = [data.subarray(row * cols), image.width - width + 1];
+    const corners: number[] = [];
+    for (; row < rows && places[row] < passed + counts[index]; row++) {
+      const place = places[row] - passed;
+      corners.push(Math.floor(place / across) * image.width + (place % across));
+    }
+    passed += counts[index];
+    withScope((scratch) => {
+      const pixels = scratch.input(`images[${index}].data`, 'f32', image.data);
+      cutPatches(scratch.copy('i32', corners), out, pixels, image.width, width, height);
+    });
   });
   return { rows, cols, data };
 }

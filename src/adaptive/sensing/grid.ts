@@ -5,7 +5,7 @@ import { ArgumentRangeError } from '../../core/errors.js';
 import type { Box, Size } from '../../core/types.js';
 import type { Plan } from '../../transforms/plans.js';
 import type { Pixels } from '../../wasm/array.js';
-import { averagePatches, cutPatches } from '../../wasm/kernels.js';
+import { addPatches, cutPatches, halveColumns } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Basis } from './basis.js';
 
@@ -43,18 +43,32 @@ export class PatchGrid {
 
   /** Forward takes a picture to the coefficients in all the slots. */
   bind(scope: Scope): Plan {
-    const { basis, picture } = this;
+    const { basis } = this;
+    const { width, height } = this.picture;
     const plan = basis.bind(scope);
     const patches = scope.allocate('f32', this.patches * basis.width * basis.height);
-    const sizes = [picture.width, picture.height, basis.width, basis.height] as const;
+    const corners = scope.copy(
+      'i32',
+      new Int32Array(this.patches).map((_, patch) => {
+        const { x, y } = this.box(patch);
+        return y * width + x;
+      }),
+    );
+    const sizes = [width, basis.width, basis.height] as const;
+    const [spareCols, spareRows] = [width % basis.width, height % basis.height];
     return {
       forward(out, image) {
-        cutPatches(patches, image as Pixels, ...sizes);
+        cutPatches(corners, patches, image as Pixels, ...sizes);
         plan.forward(out, patches);
       },
       inverse(out, coefficients) {
         plan.inverse(patches, coefficients);
-        averagePatches(out as Pixels, patches, ...sizes);
+        const image = out.fill(0) as Pixels;
+        addPatches(corners, patches, image, ...sizes);
+        // Only the patches that were moved back overlap others: in one band of columns, and one of rows.
+        if (spareCols > 0) halveColumns(image, width, width - basis.width, width - spareCols);
+        const band = image.subarray((height - basis.height) * width, (height - spareRows) * width);
+        if (spareRows > 0) halveColumns(band, width, 0, width);
       },
     };
   }

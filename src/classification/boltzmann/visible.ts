@@ -69,6 +69,7 @@ export function chooseCoding(rows: Rows, wanted?: VisibleUnits): Coding {
 
 /** Turns rows of values into the states of visible units, in place. */
 export function bindCoding(scope: Scope, { visible, mean, spread }: Coding): (rows: Rows) => void {
+  if (visible === 'binary') return () => undefined;
   const shift = scope.copy(
     'f32',
     mean.map((value) => -value),
@@ -78,7 +79,6 @@ export function bindCoding(scope: Scope, { visible, mean, spread }: Coding): (ro
     spread.map((value) => 1 / value),
   );
   return (rows) => {
-    if (visible === 'binary') return;
     addBias(rows, shift);
     scaleColumns(rows, factors);
   };

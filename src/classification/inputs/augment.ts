@@ -50,13 +50,17 @@ function fieldsFor(scope: Scope, { width, height }: Shape): Rows {
 /** Replaces rows of `batch`, which holds the listed pictures, with distorted ones. */
 export type Augment = (batch: Rows, list: Int32Array, share: number, random: Random) => void;
 
+export function distorts({ width, height }: Shape, strength: number): boolean {
+  return strength > 0 && Math.min(width, height) >= LEAST_SIDE;
+}
+
 export function bindAugment(
   scope: Scope,
   examples: Examples,
   strength: number,
 ): Augment | undefined {
   const { width, height, channels, pictures } = examples;
-  if (strength === 0 || Math.min(width, height) < LEAST_SIDE) return undefined;
+  if (!distorts(examples, strength)) return undefined;
   const pixels = width * height;
   const group = Math.ceil(PLACES / pixels);
   const fields = fieldsFor(scope, examples);

@@ -94,9 +94,10 @@ export function bindLearner(scope: Scope, start: Network, sensor: Sensor, batch:
   const [network, gradients] = [0, 1].map(() => bindNetwork(scope, start));
   const [allSignals, allErrors] = [0, 1].map(() => allocateSignals(scope, network, batch));
   const { learning } = sensor;
+  const slopes = arraysOf(gradients);
   const parameters = arraysOf(network).map((values, i): Parameter => ({
     values,
-    gradient: arraysOf(gradients)[i],
+    gradient: slopes[i],
     pace: 1,
     decay: i % 2 === 0 ? 1 : 0,
   }));

@@ -8,10 +8,10 @@ import { checkLimit, LIMITS } from '../../core/limits.js';
 import { typeName, type Matrix, type Numbers, type Raster } from '../../core/types.js';
 import { rowOf } from '../../linalg/block.js';
 import { makeUnit } from '../../linalg/vector.js';
-import { gather, maxAbs } from '../../wasm/kernels.js';
+import { findNonFinite, gather, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { loadPictures } from '../inputs/examples.js';
-import { readingRows, type ReadingBatch } from '../inputs/readings.js';
+import { readingRows, splitReadings, type ReadingBatch } from '../inputs/readings.js';
 import { allocateRows, planesOf, readRows, type Rows } from '../inputs/rows.js';
 import { measureRows } from '../training/features.js';
 
@@ -50,12 +50,12 @@ const ROUNDING = 1e-6;
  */
 export function signaturesOf(scope: Scope, camera: Camera, readings: readonly Numbers[]): Rows {
   const { width, height, readingCount } = camera;
-  const channels = readings.flatMap((row) => {
-    const values = new Float64Array(row);
-    return Array.from({ length: row.length / readingCount }, (_, i) =>
-      values.subarray(i * readingCount, (i + 1) * readingCount),
-    );
-  });
+  const [{ length }] = readings;
+  const all = new Float64Array(readings.length * length);
+  readings.forEach((row, i) => all.set(row, i * length));
+  const channels = Array.from({ length: all.length / readingCount }, (_, i) =>
+    all.subarray(i * readingCount, (i + 1) * readingCount),
+  );
   // A stated noise keeps the whitening the same for the examples and for every later picture.
   const stated = { channels, kept: undefined, noise: 0, detector: {} };
   const { y, levels, unit } = linearProblem(scope, camera, stated);
@@ -110,8 +110,9 @@ function readingSets(
     return moves.map((move) => {
       const index = scope.copy('i32', move);
       for (let i = 0; i < from.rows; i++) gather(rowOf(to, i), rowOf(from, i), index);
-      const readings = readRows(measureRows(scope, camera, moved));
-      return readingRows(readings, readings.cols, "the examples' readings");
+      const readings = measureRows(scope, camera, moved);
+      const split = findNonFinite(readings.data) < 0 ? splitReadings : readingRows;
+      return split(readRows(readings), readings.cols, "the examples' readings");
     });
   });
 }

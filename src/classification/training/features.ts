@@ -48,6 +48,9 @@ const ROUNDING = 2e-6;
 /** Up to this many values, one matrix from pictures to features is faster than the camera. */
 const DIRECT_VALUES = 2 ** 20;
 
+/** Pictures that are sensed together ahead of training. */
+const SENSED = 256;
+
 /** Applies a map of one channel to every channel of every row. */
 function eachPlane(
   out: Rows,
@@ -127,25 +130,34 @@ export function bindFeatures(
   };
 }
 
-export function cameraSensor(
+/** The examples, and what shows a network their features. Unless they `vary`, each is sensed once. */
+export function senseExamples(
   scope: Scope,
   camera: Camera,
   examples: Examples,
   features: Features,
-  noise: number,
-): Sensor {
+  { noise, vary }: { noise: number; vary: boolean },
+): { seen: Examples; sensor: Sensor } {
   const apply = bindFeatures(scope, camera, examples.channels, features);
+  const { pictures, unit } = examples;
+  // Features that outnumber the pixels would take more memory than the pictures do.
+  const once = !vary && features.map.rows <= pictures.cols;
+  const rows = once ? allocateRows(scope, pictures.rows, features.map.rows) : pictures;
+  for (let first = 0; once && first < rows.rows; first += SENSED) {
+    const count = Math.min(SENSED, rows.rows - first);
+    apply(someRows(rows, count, first), someRows(pictures, count, first));
+  }
   // The directions are orthonormal, so white noise on the readings stays independent.
   const spreads = scope.copy(
     'f32',
-    features.scales.map((scale) => (scale * noise) / examples.unit),
+    features.scales.map((scale) => (scale * noise) / unit),
   );
-  return {
-    sense(inputs, pictures, random) {
-      apply(inputs, pictures);
-      if (noise > 0) addColumnNoise(inputs.data, spreads, inputs.cols, random.bits());
-    },
+  const sense: Sensor['sense'] = (inputs, batch, random) => {
+    if (once) inputs.data.set(batch.data);
+    else apply(inputs, batch);
+    if (noise > 0) addColumnNoise(inputs.data, spreads, inputs.cols, random.bits());
   };
+  return { seen: { ...examples, pictures: rows }, sensor: { sense } };
 }
 
 /** The model that takes the camera's raw readings, for a network that takes these features. */
