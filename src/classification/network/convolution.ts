@@ -1,15 +1,13 @@
-// A convolutional layer: filters, the largest of each 2x2 cell, a bias and rectifiers. The patch
-// around each pixel is copied into a row, which makes both passes matrix products.
+// A convolutional layer: filters, the largest of each 2x2 cell, a bias and rectifiers. On the way
+// back, the patch around each pixel is copied into a row, which makes the gradients matrix products.
 import type { Matrix } from '../../core/types.js';
-import { transposeInto } from '../../linalg/block.js';
-import { matrixProduct } from '../../linalg/product.js';
+import { transposeInto, transposeOf } from '../../linalg/block.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import type { Pixels } from '../../wasm/array.js';
 import {
   addPixelPatches,
+  convolveAndPool,
   copyPixelPatches,
-  poolLargest,
-  rectifyUnits,
   unpoolLargest,
 } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
@@ -36,42 +34,43 @@ export function pooledShape({ width, height }: Shape, channels: number): Shape {
   return { width: Math.ceil(width / 2), height: Math.ceil(height / 2), channels };
 }
 
-/** One group of pictures, with a row for each of its pixels in `patches` and `responses`. */
-interface Group {
-  /** Its part of a batch. */
-  of: (batch: Rows) => Pixels;
-  patches: Rows;
-  responses: Rows;
-  /** Room of the same shape as `patches`. */
-  spare: Rows;
-}
-
-function eachGroup(layer: Convolution<Pixels>, inputs: Rows, visit: (group: Group) => void): void {
-  const { width, height, channels, size, weights } = layer;
-  const pixels = width * height;
-  const most = Math.min(inputs.rows, Math.ceil(GROUP_VALUES / (pixels * weights.rows)));
-  withScope((scope) => {
-    const room = [weights.rows, weights.cols, weights.rows].map((cols) =>
-      allocateRows(scope, most * pixels, cols),
-    );
-    room[0].data.fill(0);
-    for (let first = 0; first < inputs.rows; first += most) {
-      const count = Math.min(most, inputs.rows - first);
-      const [patches, responses, spare] = room.map((rows) => someRows(rows, count * pixels));
-      const of = (batch: Rows): Pixels => someRows(batch, count, first).data;
-      copyPixelPatches(of(inputs), patches.data, width, height, channels, size);
-      visit({ of, patches, responses, spare });
-    }
-  });
-}
+/** The kernel takes this many filters at a time. */
+const FILTER_GROUP = 8;
 
 /** Fills in `winners`, the corner that each output came from, and `outputs`. */
 export function convolve(layer: Convolution<Pixels>, [inputs, winners, outputs]: Rows[]): void {
-  const { width, height, weights, bias } = layer;
-  eachGroup(layer, inputs, ({ of, patches, responses }) => {
-    matrixProduct(responses, patches, weights);
-    poolLargest(of(outputs), of(winners), responses.data, width, height, weights.cols);
-    rectifyUnits(of(outputs), bias, weights.cols, 0);
+  const { width, height, channels, size, weights, bias } = layer;
+  const { rows, cols } = weights;
+  withScope((scope) => {
+    const [line, run] = [(width + size - 1) * channels, size * channels];
+    const framed = scope.zeros('f32', line * (height + size - 1));
+    const offsets = new Int32Array(rows).map(
+      (_, k) => 4 * (Math.floor(k / run) * line + (k % run)),
+    );
+    const taps = scope.copy('i32', offsets);
+    const stride = FILTER_GROUP * Math.ceil(cols / FILTER_GROUP);
+    const filled = stride === cols ? weights.data : scope.zeros('f32', rows * stride);
+    if (stride > cols)
+      transposeInto({ rows, cols, stride, data: filled }, transposeOf(scope, weights));
+    for (let i = 0; i < inputs.rows; i++) {
+      const [pooled, corners, picture] = [outputs, winners, inputs].map((A) =>
+        A.data.part(i, A.cols),
+      );
+      convolveAndPool(
+        taps,
+        pooled,
+        corners,
+        picture,
+        framed,
+        filled,
+        bias,
+        width,
+        height,
+        channels,
+        size >> 1,
+        cols,
+      );
+    }
   });
 }
 
@@ -92,13 +91,24 @@ export function convolveBack(
   withScope((scope) => {
     const byFilter = allocateRows(scope, cols, weights.rows);
     byFilter.data.fill(0);
-    eachGroup(layer, inputs, ({ of, patches, responses, spare }) => {
+    const pixels = width * height;
+    const most = Math.min(inputs.rows, Math.ceil(GROUP_VALUES / (pixels * weights.rows)));
+    const room = [weights.rows, cols, weights.rows].map((each) =>
+      allocateRows(scope, most * pixels, each),
+    );
+    room[0].data.fill(0);
+    for (let first = 0; first < inputs.rows; first += most) {
+      const count = Math.min(most, inputs.rows - first);
+      // A row for each pixel of the group.
+      const [patches, responses, patchErrors] = room.map((rows) => someRows(rows, count * pixels));
+      const of = (batch: Rows): Pixels => someRows(batch, count, first).data;
+      copyPixelPatches(of(inputs), patches.data, width, height, channels, size);
       unpoolLargest(of(errors), of(winners), responses.data, width, height, cols);
       sparseProduct(byFilter, responses, patches, { transposeA: true, beta: 1 });
-      if (!inputErrors) return;
-      sparseProduct(spare, responses, weights, { transposeB: true });
-      addPixelPatches(of(inputErrors).fill(0), spare.data, width, height, channels, size);
-    });
+      if (!inputErrors) continue;
+      sparseProduct(patchErrors, responses, weights, { transposeB: true });
+      addPixelPatches(of(inputErrors).fill(0), patchErrors.data, width, height, channels, size);
+    }
     transposeInto(gradient.weights, byFilter);
   });
 }
