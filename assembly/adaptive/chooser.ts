@@ -2,7 +2,8 @@
 // a guess at the magnitude of its coefficient. The most promising one in the whole picture is next.
 // Atom `node` of a patch has the slot patch·nodes + node.
 //
-// By Soni and Haupt's rule, an atom promises what its parent gave, and every slot is an entrant.
+// By Soni and Haupt's rule, an atom promises what its parent gave. Each parent that is read joins
+// the tournament, and stays until all its children are taken.
 //
 // By prediction, it promises its usual magnitude, times how far above their own usual magnitudes the
 // patch's readings have been: a mean that is weighted by their affinity to it. So one reading that
@@ -35,7 +36,7 @@ class Patch {
   quota: i32;
 }
 
-/** At most 16 words. */
+/** At most 20 words. */
 @unmanaged
 class Chooser extends Tournament {
   nodes: i32;
@@ -43,14 +44,17 @@ class Chooser extends Tournament {
   first: usize;
   sibling: usize;
   patches: usize;
-  /** Where the entries are, or 0 for the parent's rule. */
+  predicts: bool;
+  /** By the parent's rule, a word for each of those that have `joined`: the slot of its next child. */
   entries: usize;
+  joined: i32;
   magnitudes: usize;
   affinities: usize;
   assured: usize;
   /** The patch whose score is out of date, or −1. A choice and its reading then share one renewal. */
   stale: i32;
-  /** What the last choice promised. */
+  /** The patch of the last choice, and what that promised. */
+  taken: i32;
   promise: f64;
 
 
@@ -88,9 +92,10 @@ function renew(chooser: Chooser): void {
 function observe(chooser: Chooser, index: i32, node: i32, magnitude: f64): void {
   const nodes = chooser.nodes;
   let child = get<i32>(chooser.first, node + 1);
-  if (!chooser.entries) {
-    for (; child >= 0; child = get<i32>(chooser.sibling, child))
-      chooser.replay(index * nodes + child, magnitude, true);
+  if (!chooser.predicts) {
+    if (child < 0) return;
+    set<i32>(chooser.entries, chooser.joined, index * nodes + child);
+    chooser.replay(chooser.joined++, magnitude, true);
     return;
   }
   const patch = chooser.patch(index);
@@ -128,8 +133,9 @@ function observe(chooser: Chooser, index: i32, node: i32, magnitude: f64): void 
 
 /**
  * Sets up `state` with the roots as candidates. It keeps the addresses of the other arrays: two
- * `ranks` and `winners` for each entrant, four words of `patches` for each patch, and if it
- * `predicts`, four of `entries` for each slot. `assured` is what a node promises in any case, or 0.
+ * `ranks` and `winners` for each entrant, four words of `patches` for each of `count` patches, and
+ * four of `entries` for each slot if it `predicts`, or else one for each entrant. `assured` is what
+ * a node promises in any case, or 0.
  */
 export function startChooser(
   state: Ptr<i32>,
@@ -149,14 +155,16 @@ export function startChooser(
   predicts: bool,
 ): void {
   const chooser = changetype<Chooser>(state);
-  chooser.size = predicts ? count : count * nodes;
+  chooser.size = predicts ? count : count + budget;
   chooser.ranks = ranks;
   chooser.winners = winners;
   chooser.nodes = nodes;
   chooser.first = first;
   chooser.sibling = sibling;
   chooser.patches = patches;
-  chooser.entries = predicts ? entries : 0;
+  chooser.predicts = predicts;
+  chooser.entries = entries;
+  chooser.joined = 0;
   chooser.magnitudes = magnitudes;
   chooser.affinities = affinities;
   chooser.assured = assured;
@@ -170,6 +178,30 @@ export function startChooser(
   }
 }
 
+
+@inline
+function takeFavourite(chooser: Chooser): i32 {
+  const index = (chooser.stale = chooser.taken = chooser.winner);
+  const patch = chooser.patch(index);
+  const node = changetype<Entry>(patch.favourite).node;
+  for (let at = patch.favourite; at > patch.candidateStart; at -= ENTRY)
+    v128.store(at, v128.load(at - ENTRY));
+  patch.candidateStart += ENTRY;
+  return index * chooser.nodes + node;
+}
+
+
+@inline
+function takeChild(chooser: Chooser): i32 {
+  const parent = chooser.winner;
+  const slot = get<i32>(chooser.entries, parent);
+  const start = (chooser.taken = slot / chooser.nodes) * chooser.nodes;
+  const next = get<i32>(chooser.sibling, slot - start);
+  if (next < 0) chooser.replay(parent, OUT, false);
+  else set<i32>(chooser.entries, parent, start + next);
+  return slot;
+}
+
 /** Removes the best candidate and returns its slot, or −1 if none promises `bar`, which is not negative. */
 export function chooseAtom(state: Ptr<i32>, bar: f64): i32 {
   const chooser = changetype<Chooser>(state);
@@ -177,16 +209,8 @@ export function chooseAtom(state: Ptr<i32>, bar: f64): i32 {
     renew(chooser);
     if (chooser.best < bar) return -1;
     chooser.promise = chooser.best;
-    let slot = chooser.winner;
-    const patch = chooser.patch(chooser.entries ? slot : slot / chooser.nodes);
-    if (chooser.entries) {
-      chooser.stale = slot;
-      slot = slot * chooser.nodes + changetype<Entry>(patch.favourite).node;
-      for (let at = patch.favourite; at > patch.candidateStart; at -= ENTRY)
-        v128.store(at, v128.load(at - ENTRY));
-      patch.candidateStart += ENTRY;
-    } else chooser.replay(slot, OUT, false);
-    if (patch.quota-- > 0) return slot;
+    const slot = chooser.predicts ? takeFavourite(chooser) : takeChild(chooser);
+    if (chooser.patch(chooser.taken).quota-- > 0) return slot;
   }
 }
 
@@ -218,7 +242,7 @@ export function readAtoms(
   for (let i = 0; i < length; i++) {
     const slot = chooseAtom(state, bar);
     if (slot < 0) return i;
-    const patch = chooser.entries ? chooser.stale : slot / chooser.nodes;
+    const patch = chooser.taken;
     const node = slot - patch * chooser.nodes;
     const value = <f64>get<f32>(coefficients, slot) + get<f64>(spreads, node) * get<f64>(values, i);
     set<i32>(slots, i, slot);

@@ -10,7 +10,7 @@ import type { Settings } from './settings.js';
 const OPENING = 24;
 
 /** 32-bit words in the kernels' records. */
-const WORDS = { chooser: 16, patch: 4, entry: 4 };
+const WORDS = { chooser: 20, patch: 4, entry: 4 };
 
 export function bindChooser(
   scope: Scope,
@@ -18,7 +18,7 @@ export function bindChooser(
   { budget, fixed, statistics }: Settings,
 ): Ints {
   const { first, sibling } = linksOf(basis.parents);
-  const entrants = statistics ? patches : slots;
+  const entrants = statistics ? patches : patches + budget;
   const opening = Math.min(OPENING, budget / patches / 2);
   const assured = new Float64Array(statistics ? nodes : 0).map((_, node) => {
     if (basis.parents[node] < 0) return Infinity;
@@ -32,7 +32,7 @@ export function bindChooser(
     scope.zeros('f64', 2 * entrants),
     scope.allocate('i32', 2 * entrants),
     scope.allocate('i32', WORDS.patch * patches),
-    scope.allocate('i32', statistics ? WORDS.entry * slots : 0),
+    scope.allocate('i32', statistics ? WORDS.entry * slots : entrants),
     scope.copy('f32', statistics?.magnitudes ?? []),
     scope.copy('f32', statistics?.affinities ?? []),
     scope.copy('f64', assured),
