@@ -53,6 +53,10 @@ const trim = (own, binary) => ({
     onResolve({ filter: /^\.\/commands\// }, ({ path }) => apart(basename(path, '.js')));
     onResolve({ filter: /^\..*\/plots\/phase-transition\.js$/ }, () => apart('plot'));
     onResolve({ filter: RegExp(`^(${PACKAGES.join('|')})$`) }, ({ path }) => apart(path));
+    // zlib does all the packing, so fflate need not spend 3 ms on the tables of its Huffman codes.
+    onLoad({ filter: /fflate.esm.browser\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/\bi < (32768|30); /g, 'false; '),
+    }));
     standIns(binary).forEach(([filter, user, contents], index) => {
       const place = { path: 'stand-in', namespace: String(index) };
       onResolve({ filter }, ({ importer }) => (user.test(importer) ? place : undefined));
