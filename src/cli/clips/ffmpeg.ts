@@ -30,7 +30,7 @@ const asFile = (path: string): string => `file:${resolve(path)}`;
 /** Left to itself, ffmpeg takes %d in the name of a picture for a series of other files. */
 async function formatFlags(path: string, task: Task): Promise<string[]> {
   if (!/\.(png|jpe?g|jp2|bmp|webp|p[abgnp]m|tga|exr|dpx)$/i.test(path)) return [];
-  const animated = isAnimatedPng(await task.files.read(path));
+  const animated = await isAnimatedPng(path, task);
   return (animated ? '-f apng' : '-f image2 -pattern_type none').split(' ');
 }
 

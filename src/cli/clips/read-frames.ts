@@ -19,12 +19,14 @@ function* framesOfStack(name: string, { shape, data, im }: NdArray): Generator<R
   if (shape.length < 3)
     throw new UsageError(`expected frames x height x width, got ${describeShape(shape)}`);
   const each = data.length / shape[0];
-  for (let k = 0; k < shape[0]; k++)
-    yield imageOfArray(name, {
-      shape: shape.slice(1),
-      data: data.subarray(k * each, (k + 1) * each),
-      im,
-    });
+  const [, height, width] = shape;
+  for (let k = 0; k < shape[0]; k++) {
+    const values = data.subarray(k * each, (k + 1) * each);
+    // A grey frame in Float32 is a picture as it is, and needs no copy.
+    yield shape.length === 3 && !im && each > 0 && values instanceof Float32Array
+      ? { width, height, channels: 1, data: values }
+      : imageOfArray(name, { shape: shape.slice(1), data: values, im });
+  }
 }
 
 function* decoded(pages: (() => Required<Raster>)[]): Generator<Required<Raster>> {

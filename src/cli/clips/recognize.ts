@@ -25,11 +25,12 @@ export const VIDEO_EXTENSIONS = [
 const OTHER_VIDEOS = ['.flv', '.ts', '.mts', '.m2ts', '.3gp', '.mxf', '.asf', '.mjpeg', '.h264'];
 
 /** The start of a file as text, in which the formats' headers can be searched. */
-const headOf = (bytes: Uint8Array): string =>
-  Buffer.from(bytes.subarray(0, 2 ** 16)).toString('latin1');
+async function headOf(path: string, task: Task): Promise<string> {
+  return (await task.files.readStart(path, 2 ** 16)).toString('latin1');
+}
 
-export function isAnimatedPng(bytes: Uint8Array): boolean {
-  const head = headOf(bytes);
+export async function isAnimatedPng(path: string, task: Task): Promise<boolean> {
+  const head = await headOf(path, task);
   return head.startsWith('PNG', 1) && head.split('IDAT')[0].includes('acTL');
 }
 
@@ -48,9 +49,9 @@ export async function holdsFrames(path: string, task: Task): Promise<boolean> {
     return recognizeFormat(bytes) === 'tiff' && concerning(path, () => tiffPages(bytes).length > 1);
   }
   if (!/\.(png|npy)$/i.test(path)) return false;
-  const bytes = await task.files.read(path);
-  if (recognizeFormat(bytes) === 'png') return isAnimatedPng(bytes);
-  const shape = /'shape': \(([^)]*)\)/.exec(headOf(bytes))?.[1].match(/\d+/g)?.map(Number) ?? [];
+  if (await isAnimatedPng(path, task)) return true;
+  const listed = /^\x93NUMPY[^]*?'shape': \(([^)]*)\)/.exec(await headOf(path, task));
+  const shape = listed?.[1].match(/\d+/g)?.map(Number) ?? [];
   const long = shape.filter((length) => length > 1);
   return long.length === 4 || (long.length === 3 && Math.min(long[0], long[2]) > FEW_CHANNELS);
 }

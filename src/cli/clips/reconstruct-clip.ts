@@ -1,5 +1,4 @@
-import { opticsOf } from '../../camera/camera.js';
-import { createCamera } from '../../camera/camera.js';
+import { createCamera, opticsOf } from '../../camera/camera.js';
 import { meanOf } from '../../core/statistics.js';
 import type { Camera, Raster, VideoOptions, VideoReconstructor } from '../../index.js';
 import { decodeClip, type Clip } from '../../io/saved/clip.js';

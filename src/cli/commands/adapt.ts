@@ -1,18 +1,20 @@
 import { Option, type Command } from 'commander';
 import type { AdaptiveOptions, SensingTree, TreeDictionary } from '../../adaptive/index.js';
 import { ESTIMATES } from '../../adaptive/sensing/estimate.js';
+import { SENSING_OPTIONS } from '../../adaptive/sensing/settings.js';
 import { senseAdaptivelyAsync } from '../../adaptive/sensing/simulate.js';
 import type { Size } from '../../core/types.js';
 import { snr } from '../../imaging/metrics.js';
 import type { Raster } from '../../index.js';
 import { decodeModel } from '../../io/saved/model.js';
+import { readSource } from '../files/arrays.js';
 import { readGrey } from '../files/grey.js';
 import { addDepthFlag, keepsValues, PICTURE_OUTPUTS, writePicture } from '../files/pictures.js';
 import { levelRange } from '../files/values.js';
 import type { Report } from '../frame/command.js';
-import { concerning, UsageError } from '../frame/failure.js';
+import { UsageError } from '../frame/failure.js';
 import type { OutputFile } from '../frame/files.js';
-import { formatSize, parseCount, parseNumber, parseShare } from '../frame/flags.js';
+import { formatSize, parseCount, parseNumber, parseShare, pick } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
 interface Flags extends AdaptiveOptions {
@@ -70,8 +72,9 @@ async function readTree(path: string | undefined, scene: Size, task: Task): Prom
     const [width, height] = [scene.width, scene.height].map((side) => Math.min(side, HAAR_PATCH));
     return { kind: 'wavelet-tree', width, height };
   }
-  const bytes = await task.files.read(path);
-  return concerning(path, () => decodeModel<TreeDictionary>(bytes, { kind: 'tree-dictionary' }));
+  return readSource(path, task, (bytes) =>
+    decodeModel<TreeDictionary>(bytes, { kind: 'tree-dictionary' }),
+  );
 }
 
 /** An array has a value for each patch. A picture has the scene's size, and its largest rate is white. */
@@ -97,20 +100,7 @@ function writeRates(
 }
 
 export async function run([input]: string[], flags: Flags, task: Task): Promise<Report> {
-  const {
-    rate,
-    count,
-    threshold,
-    allocation,
-    rule,
-    estimate,
-    plain,
-    energy,
-    scale,
-    readout,
-    noise,
-    seed,
-  } = flags;
+  const { rate, count, threshold } = flags;
   if ((rate ?? count ?? threshold) === undefined)
     throw new UsageError('say how much to read, with --rate, --count or --threshold');
   const output = await task.files.outputFile(flags.output, PICTURE_OUTPUTS);
@@ -120,20 +110,7 @@ export async function run([input]: string[], flags: Flags, task: Task): Promise<
   const tree = await readTree(flags.dictionary, scene, task);
   task.names.scene = input;
   const result = await senseAdaptivelyAsync(tree, scene, {
-    ...{
-      rate,
-      count,
-      threshold,
-      allocation,
-      rule,
-      estimate,
-      plain,
-      energy,
-      scale,
-      readout,
-      noise,
-      seed,
-    },
+    ...pick(flags, [...SENSING_OPTIONS, 'seed']),
     onProgress: await task.progress('Sensing'),
   });
   await writePicture(output, result.image, { range: levelRange(scene), depth: flags.depth });

@@ -7,7 +7,7 @@ import { encodeModel } from '../../io/saved/model.js';
 import { readGrey } from '../files/grey.js';
 import { listPictures, PICTURE_OUTPUTS, writePicture } from '../files/pictures.js';
 import type { Report } from '../frame/command.js';
-import { formatSize, parseCount, parseNumber, parseSize } from '../frame/flags.js';
+import { formatSize, parseCount, parseNumber, parseSize, pick } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
 interface Flags extends DictionaryOptions {
@@ -54,10 +54,9 @@ export async function run([folder]: string[], flags: Flags, task: Task): Promise
   const images = [];
   for await (const path of task.counting('Reading', paths, paths.length))
     images.push(await readGrey(path, task));
-  const { patchSize, method, atoms, trunk, degree, patches, lambda, norm, maxIterations, seed } =
-    flags;
   const dictionary = await learnTreeDictionaryAsync(images, {
-    ...{ patchSize, method, atoms, trunk, degree, patches, lambda, norm, maxIterations, seed },
+    ...pick(flags, ['patchSize', 'method', 'atoms', 'trunk', 'degree', 'patches']),
+    ...pick(flags, ['lambda', 'norm', 'maxIterations', 'seed']),
     onProgress: await task.progress('Learning'),
   }).catch((error: unknown) => {
     const index = isSparsightError(error) && /^images\[(\d+)/.exec(error.argument)?.[1];

@@ -28,7 +28,7 @@ import { checkComparable, describeScore, score } from '../files/reference.js';
 import type { Report } from '../frame/command.js';
 import { UsageError } from '../frame/failure.js';
 import type { OutputFile } from '../frame/files.js';
-import { parseCount, parseNumber, parseRange } from '../frame/flags.js';
+import { parseCount, parseNumber, parseRange, pick } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
 export interface ReconstructFlags
@@ -103,25 +103,13 @@ export function define(command: Command): void {
 
 function optionsFor(capture: LoadedCapture, flags: ReconstructFlags): ReconstructOptions {
   const { channels, missing } = capture;
-  const {
-    method,
-    quality,
-    tolerance,
-    noise = capture.noise,
-    offset = capture.offset,
-    nonNegative,
-  } = flags;
+  const { noise = capture.noise, offset = capture.offset } = flags;
   return {
     ...detectorOptions(flags),
-    method,
-    quality,
-    tolerance,
+    ...pick(flags, ['method', 'quality', 'tolerance', 'nonNegative', 'basis', 'sparsity']),
     noise,
     offset,
-    nonNegative,
-    basis: flags.basis,
     levels: flags.basisLevels,
-    sparsity: flags.sparsity,
     channels,
     missing,
   };

@@ -11,15 +11,18 @@ import {
   type TemplateOptions,
 } from '../../tracking/templates/train.js';
 import { readFrames } from '../clips/read-frames.js';
+import { readSource } from '../files/arrays.js';
 import type { Report } from '../frame/command.js';
 import { concerning, UsageError } from '../frame/failure.js';
-import { parseCount, parseNumber, parseSize } from '../frame/flags.js';
+import { parseCount, parseNumber, parseSize, pick } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
 interface Flags extends Omit<TemplateOptions, 'tradeOff'> {
   output: string;
   rough?: Size;
 }
+
+const LEARNING = ['method', 'poses', 'differences', 'duration', 'seed'] as const;
 
 export const examples = {
   'Learn from a video and its labelled boxes': 'sparsight template road.mp4 boxes.csv -o car.npz',
@@ -48,13 +51,12 @@ export function define(command: Command): void {
     .addOption(
       new Option('--rough <size>', 'make a plain patch of this size, such as 40x30')
         .argParser(parseSize)
-        .conflicts(['method', 'poses', 'differences', 'duration', 'seed']),
+        .conflicts([...LEARNING]),
     );
 }
 
 async function learn(video: string, labels: string, flags: Flags, task: Task): Promise<Template> {
-  const bytes = await task.files.read(labels);
-  const rows = (await concerning(labels, () => decodeMot(bytes))).filter(
+  const rows = (await readSource(labels, task, (bytes) => decodeMot(bytes))).filter(
     (row) => row.confidence !== 0,
   );
   if (rows.length === 0) throw new UsageError(`${labels} holds no boxes`);
@@ -79,8 +81,7 @@ async function learn(video: string, labels: string, flags: Flags, task: Task): P
   for (const { frame, box } of rows)
     if (visibleShare(box, frames[0]) > 0) boxes[frame - first].push(box);
   Object.assign(task.names, { frames: video, boxes: labels });
-  const { method, poses, differences, duration, seed } = flags;
-  return trainTemplate(frames, boxes, { method, poses, differences, duration, seed });
+  return trainTemplate(frames, boxes, pick(flags, LEARNING));
 }
 
 export async function run(inputs: string[], flags: Flags, task: Task): Promise<Report> {

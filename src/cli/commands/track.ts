@@ -8,9 +8,10 @@ import { createMultiTracker, createTracker } from '../../tracking/following/trac
 import { smoothTrack } from '../../tracking/smooth.js';
 import { roughTemplate } from '../../tracking/templates/template.js';
 import { claimFrames, USUAL_FPS } from '../clips/write-frames.js';
+import { readSource } from '../files/arrays.js';
 import { addCameraFlags, describeCamera, type CameraFlags } from '../files/cameras.js';
 import type { Report } from '../frame/command.js';
-import { concerning, UsageError } from '../frame/failure.js';
+import { UsageError } from '../frame/failure.js';
 import { parseCount, parseNumbers } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 import { drawBoxes } from '../tracks/draw.js';
@@ -73,9 +74,8 @@ async function readTemplate({ template: path, box }: Flags, task: Task): Promise
     if (box) return roughTemplate(box);
     throw new UsageError('say what to track, with --template or --box');
   }
-  const bytes = await task.files.read(path);
   task.names.template = path;
-  return concerning(path, () => decodeModel<Template>(bytes, { kind: 'template' }));
+  return readSource(path, task, (bytes) => decodeModel<Template>(bytes, { kind: 'template' }));
 }
 
 type Step = (readings: Float64Array) => (TrackState & { id: number })[];

@@ -22,7 +22,14 @@ import { claimCheckpoint } from '../files/checkpoints.js';
 import { readCollection, type Collection } from '../files/labelled.js';
 import type { Report } from '../frame/command.js';
 import { UsageError } from '../frame/failure.js';
-import { flagName, parseCount, parseNumber, parseNumbers, parseShare } from '../frame/flags.js';
+import {
+  flagName,
+  parseCount,
+  parseNumber,
+  parseNumbers,
+  parseShare,
+  pick,
+} from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
 
 /** Options of every kind of training that a flag gives as it is. */
@@ -181,8 +188,12 @@ export async function run([input]: string[], flags: Flags, task: Task): Promise<
   const onProgress = await task.progress('Training');
   const start = performance.now();
   const trained = await checkpoint.during<Classifier | DbmModel>((saving) => {
-    const plain = Object.fromEntries(PLAIN.map((name) => [name, flags[name]]));
-    const common = { ...plain, ...saving, seed: flags.trainingSeed ?? flags.seed, onProgress };
+    const common = {
+      ...pick(flags, PLAIN),
+      ...saving,
+      seed: flags.trainingSeed ?? flags.seed,
+      onProgress,
+    };
     return flags.method === 'dbm'
       ? trainDbmClassifierAsync(pictures.images, labels, common)
       : trainForCamera({ ...pictures, labels }, flags, common, task);

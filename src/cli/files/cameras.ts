@@ -1,7 +1,6 @@
 // The flags that describe a camera, and camera files.
 import { Option, type Command } from 'commander';
-import { opticsOf } from '../../camera/camera.js';
-import { createCamera } from '../../camera/camera.js';
+import { createCamera, opticsOf } from '../../camera/camera.js';
 import { FAMILIES } from '../../camera/families/index.js';
 import { READOUTS } from '../../camera/readout.js';
 import type { Size } from '../../core/types.js';
@@ -10,7 +9,7 @@ import { decodeCameraSpec } from '../../io/saved/camera-file.js';
 import { decodeCapture } from '../../io/saved/capture.js';
 import { recognizeSaved } from '../../io/saved/container.js';
 import { decodeModel } from '../../io/saved/model.js';
-import { concerning, UsageError } from '../frame/failure.js';
+import { UsageError } from '../frame/failure.js';
 import { exists } from '../frame/files.js';
 import {
   flagName,
@@ -19,9 +18,10 @@ import {
   parseNumber,
   parseShare,
   parseSize,
+  pick,
 } from '../frame/flags.js';
 import type { Task } from '../frame/task.js';
-import { readIndices } from './arrays.js';
+import { readIndices, readSource } from './arrays.js';
 import { readOwnMasks } from './own-masks.js';
 
 /** Options of `createCamera` that a flag gives as it is. */
@@ -105,15 +105,14 @@ function cameraIn(bytes: Uint8Array): CameraOptions {
 }
 
 /** Reads a camera file, or the camera of a capture or a classifier. */
-export async function readCamera(path: string, task: Task): Promise<Camera> {
-  const bytes = await task.files.read(path);
-  return concerning(path, () => createCamera(cameraIn(bytes)));
+export function readCamera(path: string, task: Task): Promise<Camera> {
+  return readSource(path, task, (bytes) => createCamera(cameraIn(bytes)));
 }
 
 async function optionsFromFlags(flags: CameraFlags, task: Task): Promise<CameraOptions> {
   const options: Partial<CameraOptions> = {
     ...flags.size,
-    ...Object.fromEntries([...PLAIN, 'count' as const].map((name) => [name, flags[name]])),
+    ...pick(flags, [...PLAIN, 'count']),
   };
   for (const name of LISTS) {
     if (flags[name] === undefined) continue;

@@ -40,6 +40,12 @@ export function isFolder(path: string): boolean {
   return exists(path) && fs.statSync(path).isDirectory();
 }
 
+function sizeOfFile(path: string): number {
+  const stats = fs.statSync(path);
+  if (stats.isDirectory()) throw new UsageError('expected a file, got a folder');
+  return stats.size;
+}
+
 /** Where `path` really is, after any links, and a check that something can be put there. */
 function placeOf(path: string): string {
   const parent = dirname(path);
@@ -119,9 +125,22 @@ export class Files {
   async read(path: string): Promise<Uint8Array> {
     await this.protect(path);
     return concerning(path, () => {
-      if (isFolder(path)) throw new UsageError('expected a file, got a folder');
-      checkLimit('its size', fs.statSync(path).size, LIMITS.fileBytes, 'bytes');
+      checkLimit('its size', sizeOfFile(path), LIMITS.fileBytes, 'bytes');
       return fs.readFileSync(path);
+    });
+  }
+
+  /** Up to `most` bytes from the start of a file. */
+  async readStart(path: string, most: number): Promise<Buffer> {
+    await this.protect(path);
+    return concerning(path, () => {
+      const start = Buffer.alloc(Math.min(most, sizeOfFile(path)));
+      const file = fs.openSync(path, 'r');
+      try {
+        return start.subarray(0, fs.readSync(file, start));
+      } finally {
+        fs.closeSync(file);
+      }
     });
   }
 

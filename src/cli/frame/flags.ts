@@ -44,3 +44,11 @@ export function formatSize({ width, height }: Size): string {
 export function flagName(property: string): string {
   return `--${property.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
+
+/** The flags that go to the library as they are, as its options. */
+export function pick<Flags, Name extends keyof Flags>(
+  flags: Flags,
+  names: readonly Name[],
+): Pick<Flags, Name> {
+  return Object.fromEntries(names.map((name) => [name, flags[name]])) as Pick<Flags, Name>;
+}
