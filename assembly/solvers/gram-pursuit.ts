@@ -1,9 +1,8 @@
 // Orthogonal matching pursuit from the Gram matrix G of unit atoms: the correlations with the
 // residual are Aᵀy − G_S·x_S, so no step touches all of A. They are taken in Float32, and those
 // within rounding of the largest again in full. Rows of G are padded to whole blocks of 32.
-import { combine } from '../linalg/elementwise';
 import { dot } from '../linalg/reductions';
-import { bytes, get, maxLane, set } from '../wasm/simd';
+import { bytes, get, loadUpTo, maxLane, mulAdd, set, sumLanes } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
 const BLOCK_BYTES: usize = 128;
@@ -86,6 +85,34 @@ function vectorsAbove(address: usize, count: i32, floor: v128): u32 {
   return bits;
 }
 
+/** |y − A·x|², for the `size` non-zeros of x. */
+@inline
+function residualEnergy<T>(
+  y: Ptr<T>,
+  atoms: Ptr<T>,
+  support: Ptr<i32>,
+  values: Ptr<f64>,
+  size: i32,
+  rows: i32,
+): f64 {
+  const stride = bytes<T>(rows);
+  let total = i32x4.splat(0);
+  for (let at: usize = 0; at < stride; at += 32) {
+    const left = stride - at;
+    const both = left > 16;
+    let low = loadUpTo(y + at, left);
+    let high = both ? loadUpTo(y + at + 16, left - 16) : i32x4.splat(0);
+    for (let i = 0; i < size; i++) {
+      const atom = atoms + stride * get<i32>(support, i) + at;
+      const value = v128.splat<T>(<T>-get<f64>(values, i));
+      low = mulAdd<T>(value, loadUpTo(atom, left), low);
+      if (both) high = mulAdd<T>(value, loadUpTo(atom + 16, left - 16), high);
+    }
+    total = v128.add<T>(total, mulAdd<T>(low, low, v128.mul<T>(high, high)));
+  }
+  return <f64>sumLanes<T>(total);
+}
+
 /**
  * Codes one signal y, given `start` = Aᵀy, `atoms` = Aᵀ, and G in both precisions. `rough` has room
  * for 9/8·cols values, and `factor` for limit·(limit + 1). Leaves the atoms in `support` and x_S in
@@ -102,7 +129,6 @@ export function gramPursuit<T>(
   limit: i32,
   sigma: f64,
   rough: Ptr<f32>,
-  residual: Ptr<T>,
   factor: Ptr<f64>,
   support: Ptr<i32>,
   values: Ptr<f64>,
@@ -164,12 +190,7 @@ export function gramPursuit<T>(
     // `left` comes from subtraction, so when it is small it only says that r is worth computing.
     if (!more && left > energy / 16) break;
     if (!more || left <= goal + 64 * epsilon * energy) {
-      memory.copy(residual, y, bytes<T>(rows));
-      for (let i = 0; i < size; i++) {
-        const atom = atoms + bytes<T>(get<i32>(support, i) * rows);
-        combine<T>(residual, <T>1, residual, <T>-get<f64>(values, i), atom, rows);
-      }
-      left = dot<T>(residual, residual, rows);
+      left = residualEnergy<T>(y, atoms, support, values, size, rows);
       if (!more || left <= goal) break;
     }
 
@@ -195,7 +216,10 @@ export function gramPursuit<T>(
   set<f64>(report, 2, left <= max(goal, 4096 * epsilon * epsilon * energy) ? 1 : stuck ? -1 : 0);
 }
 
-/** The same for each row of Y, with its own row of `starts`, `support`, `values` and `reports`. */
+/**
+ * The same for each row of Y, with its own row of `starts`, `support`, `values` and `reports`.
+ * The values are then multiplied by their atoms' `scales`.
+ */
 export function gramPursuitOfRows<T>(
   Y: Ptr<T>,
   count: i32,
@@ -206,9 +230,9 @@ export function gramPursuitOfRows<T>(
   gram: Ptr<T>,
   roughGram: Ptr<f32>,
   limit: i32,
+  scales: Ptr<f64>,
   sigmas: Ptr<f64>,
   rough: Ptr<f32>,
-  residual: Ptr<T>,
   factor: Ptr<f64>,
   support: Ptr<i32>,
   values: Ptr<f64>,
@@ -225,12 +249,13 @@ export function gramPursuitOfRows<T>(
       limit,
       get<f64>(sigmas, i),
       rough,
-      residual,
       factor,
       support + bytes<i32>(i * limit),
       values + bytes<f64>(i * limit),
       reports + bytes<f64>(3 * i),
       rows,
     );
+    for (let at = i * limit, end = at + <i32>get<f64>(reports, 3 * i + 1); at < end; at++)
+      set<f64>(values, at, get<f64>(values, at) * get<f64>(scales, get<i32>(support, at)));
   }
 }

@@ -5,7 +5,7 @@ import { ASYNC_RUN_OPTIONS, type AsyncRunOptions } from '../core/iteration.js';
 import type { Matrix, Numbers } from '../core/types.js';
 import { normOfAll } from '../solvers/greedy/batch-coding.js';
 import { gramChunk, gramPays } from '../solvers/greedy/coders.js';
-import { blankCodes, type OmpBatchResult } from '../solvers/greedy/omp-batch.js';
+import { blankCodes, sinkInto, type OmpBatchResult } from '../solvers/greedy/omp-batch.js';
 import { checkPursuit } from '../solvers/greedy/omp.js';
 import { atomLimit, type PursuitSettings } from '../solvers/greedy/pursuit.js';
 import type { Queue } from './queue.js';
@@ -29,23 +29,29 @@ export async function runBatch(
 
   const x = blankCodes(A, Y);
   const residualNorms = new Float64Array(rows);
-  checkFinite('Y.data', data);
   const startOf = (index: number): number =>
     index === count ? rows : chunk * Math.floor((index * chunks) / count);
-  const parts = await spread(queue, { count, stopParts: true }, options, async (index, own) => {
+  const running = spread(queue, { count, stopParts: true }, options, async (index, own) => {
     const first = startOf(index);
     const [from, to] = [first * cols, startOf(index + 1) * cols];
     const signals = ArrayBuffer.isView(data) ? data.subarray(from, to) : data.slice(from, to);
     const part = { rows: (to - from) / cols, cols, data: signals };
-    const { places, values, ...outcome } = await queue.run(
+    const { chunks, ...outcome } = await queue.run(
       'sparseCodes',
       { A, Y: part },
       { ...options, ...own },
     );
-    const codes = x.data.subarray(first * x.cols);
-    for (let i = 0; i < places.length; i++) codes[places[i]] = values[i];
+    const sink = sinkInto(x.data.subarray(first * x.cols));
+    for (const [places, values] of chunks) sink(places, values);
     residualNorms.set(outcome.residualNorms, first);
     return outcome;
+  });
+  // The first write to a page of memory is slow, so that is done while the workers run.
+  x.data.fill(0);
+  const parts = await running.catch((error: unknown) => {
+    // A worker knows only a value's place in its own part.
+    checkFinite('Y.data', data);
+    throw error;
   });
   return {
     x,

@@ -4,7 +4,7 @@ import type { Trial, TrialOutcome } from '../analysis/trial.js';
 import { runStepsAsync, type AsyncRunOptions } from '../core/iteration.js';
 import type { Matrix, Numbers } from '../core/types.js';
 import { reconstructAsync } from '../imaging/reconstruct.js';
-import { codingSteps, type BatchOutcome } from '../solvers/greedy/batch-coding.js';
+import { codingSteps, type BatchOutcome, type Sink } from '../solvers/greedy/batch-coding.js';
 import type { PursuitSettings } from '../solvers/greedy/pursuit.js';
 import * as solvers from '../solvers/index.js';
 import { stepsWithScope } from '../wasm/scope.js';
@@ -14,15 +14,11 @@ async function sparseCodes(
   A: Matrix<Numbers>,
   Y: Matrix<Numbers>,
   options: PursuitSettings & AsyncRunOptions,
-): Promise<BatchOutcome & { places: Int32Array; values: Float64Array }> {
-  const [places, values]: number[][] = [[], []];
-  const sink = (place: number, value: number): void => {
-    places.push(place);
-    values.push(value);
-  };
+): Promise<BatchOutcome & { chunks: Parameters<Sink>[] }> {
+  const chunks: Parameters<Sink>[] = [];
+  const sink: Sink = (places, values) => chunks.push([places.slice(), values.slice()]);
   const steps = stepsWithScope((scope) => codingSteps(scope, A, Y, options, sink));
-  const outcome = await runStepsAsync(steps, options);
-  return { ...outcome, places: new Int32Array(places), values: new Float64Array(values) };
+  return { ...(await runStepsAsync(steps, options)), chunks };
 }
 
 export const TASKS = {

@@ -171,3 +171,19 @@ it('does not claim to have recovered signals that are sparse in nothing', () => 
   expect(blindSparseBasis(A, Y, { dictionary: basis }).converged).toBe(false);
   expect(blindFiniteSet(A, Y, { bases: [basis] }).converged).toBe(false);
 });
+
+it.each([
+  ['sparse', true, 300, 2, 0],
+  ['sparse, with noise', true, 300, 2, 0.1],
+  ['dense', false, 300, 40, 0],
+  ['less sparse than stated', false, 300, 3, 0],
+  ['far less sparse', false, 300, 8, 0],
+  ['so few that any basis fits', false, 3, 40, 0],
+])(
+  'blindBlockDiagonal on signals that are %s has converged: %s',
+  (_, converged, count, atoms, noise) => {
+    const Y = through(A, through(blockBasis, sparseRows(count, 40, atoms, 8)));
+    normals(Y.data.length, 9).forEach((value, i) => (Y.data[i] += noise * value));
+    expect(blindBlockDiagonal(A, Y, { blockSize: 10, sparsity: 2 }).converged).toBe(converged);
+  },
+);

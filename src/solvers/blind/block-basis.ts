@@ -2,22 +2,16 @@
 import type { Random } from '../../core/random.js';
 import { meanOf } from '../../core/statistics.js';
 import type { FloatArray, Matrix } from '../../core/types.js';
-import {
-  allocateMatrix,
-  blockOf,
-  diagonalOf,
-  fillDiagonal,
-  rowOf,
-  transposeInto,
-} from '../../linalg/block.js';
+import { blockOf, diagonalOf, fillDiagonal, rowOf, transposeInto } from '../../linalg/block.js';
 import { factorCholesky } from '../../linalg/cholesky.js';
-import { gramOfColumns, matrixProduct } from '../../linalg/product.js';
+import { matrixProduct } from '../../linalg/product.js';
 import { polarFactorInto } from '../../linalg/svd.js';
 import { solveLowerMany } from '../../linalg/triangular.js';
 import { fillNormal } from '../../linalg/vector.js';
 import type { Floats } from '../../wasm/array.js';
-import { affine } from '../../wasm/kernels.js';
+import { combine } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
+import type { BlockCodes } from './block-codes.js';
 
 /** The old atoms join the fit with this weight, so that it has one answer and unused ones stay put. */
 const INERTIA = 1e-3;
@@ -32,7 +26,7 @@ export class BlockBasis {
   constructor(
     scope: Scope,
     private readonly columns: Matrix<Floats>,
-    private readonly size: number,
+    readonly size: number,
   ) {
     const { rows, cols, data } = columns;
     this.atoms = { rows, cols, data: scope.copy(data.kind, data) };
@@ -66,24 +60,27 @@ export class BlockBasis {
   }
 
   /**
-   * Fits free atoms to Y = S·atoms by least squares, then gives each block the orthogonal matrix whose
+   * Fits free atoms to Y = codes·atoms by least squares, then gives each block the orthogonal matrix whose
    * atoms are nearest to those. That is a Procrustes problem for any A, since ‖A_b·W‖ is fixed.
+   * OMP fails on a few signals even in the true basis, so those with residuals above `knee` count for less.
    */
-  fit(S: Matrix<Floats>, Y: Matrix<Floats>): void {
+  fit(codes: BlockCodes, knee: number): void {
     const { atoms, columns, size } = this;
     withScope((scope) => {
       const [gram, free, target] = [
-        [S.cols, S.cols],
-        [S.cols, Y.cols],
+        [atoms.rows, atoms.rows],
+        [atoms.rows, atoms.cols],
         [size, size],
-      ].map(([rows, cols]) => allocateMatrix(scope, S.data.kind, rows, cols));
-      gramOfColumns(gram, S);
+      ].map(([rows, cols]) => ({ rows, cols, data: scope.zeros(atoms.data.kind, rows * cols) }));
+      codes.addMoments(gram, free, knee);
       const uses = diagonalOf(gram);
       const inertia = INERTIA * (meanOf(uses) || 1);
       fillDiagonal(gram, (i) => (1 + INERTIA) * uses[i] + inertia);
       factorCholesky(gram);
-      uses.forEach((use, i) => affine(rowOf(free, i), INERTIA * use + inertia, rowOf(atoms, i), 0));
-      matrixProduct(free, S, Y, { transposeA: true, beta: 1 });
+      uses.forEach((use, i) => {
+        const row = rowOf(free, i);
+        combine(row, 1, row, INERTIA * use + inertia, rowOf(atoms, i));
+      });
       for (const transposed of [false, true]) solveLowerMany(gram, free, transposed);
       for (const b of this.blocks.keys()) {
         matrixProduct(target, this.rowsOf(free, b), this.rowsOf(columns, b), { transposeB: true });

@@ -3,14 +3,15 @@ import { ArgumentRangeError } from '../../core/errors.js';
 import type { AsyncRunOptions, RunOptions } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { FloatArray, Matrix, Numbers } from '../../core/types.js';
-import { allocateMatrix, copyMatrix, rowOf } from '../../linalg/block.js';
+import { copyMatrix } from '../../linalg/block.js';
 import { readMatrix } from '../../linalg/boundary.js';
-import { matrixProduct } from '../../linalg/product.js';
-import { makeUnit, rescale } from '../../linalg/vector.js';
+import { productOf } from '../../linalg/product.js';
+import { makeUnit } from '../../linalg/vector.js';
 import type { OperatorLike } from '../../operators/bind.js';
-import { combine } from '../../wasm/kernels.js';
+import { affine, combine, rowPeaks, scaleRows } from '../../wasm/kernels.js';
+import { atomsOf } from '../atoms.js';
 import { checkSparsity } from '../greedy/omp.js';
-import { bindScaled, restoreUnit } from '../problem.js';
+import { bindScaled, checkSolutionSize } from '../problem.js';
 import type { SolutionFor } from '../solve.js';
 import { BlockBasis } from './block-basis.js';
 import {
@@ -56,21 +57,24 @@ const BLOCK_DIAGONAL: BlindMethod<BlockDiagonalOptions, BlockDiagonalResult> = {
     const { precision } = problem;
     const { A, unit } = bindScaled(scope, precision, problem.A);
     const Y = copyMatrix(scope, precision, problem.Y);
-    const { columns, readings, lengths } = whiten(scope, A, Y);
+    const atoms = atomsOf(scope, A, precision);
+    const { columns, readings, lengths } = whiten(scope, atoms, Y);
     const blocks = new BlockBasis(scope, columns, settings.blockSize);
-    const { codes, ...outcome } = yield* learnBlocks(blocks, readings, settings);
+    const { codes: S, ...outcome } = yield* learnBlocks(scope, blocks, readings, settings);
 
     const basis = blocks.whole(scope);
-    const S = copyMatrix(scope, precision, codes);
-    const x = allocateMatrix(scope, precision, Y.rows, A.cols);
-    const fitted = scope.allocate(precision, A.rows);
-    matrixProduct(x, S, basis, { transposeB: true });
-    lengths.forEach((length, row) => {
-      A.apply(fitted, rowOf(x, row));
-      rescale(fitted, length, fitted);
-      combine(rowOf(Y, row), 1, rowOf(Y, row), -1, fitted);
-      for (const each of [x, S]) restoreUnit(rowOf(each, row), length / unit);
-    });
+    const x = productOf(scope, S, basis, { transposeB: true });
+    const fitted = productOf(scope, x, atoms);
+    scaleRows(lengths, fitted.data, fitted.cols);
+    combine(Y.data, 1, Y.data, -1, fitted.data);
+    const [factors, peaks] = [0, 1].map(() => scope.allocate('f64', Y.rows));
+    affine(factors, 1 / unit, lengths, 0);
+    for (const { data, cols } of [x, S]) {
+      rowPeaks(peaks, data, cols);
+      const units = factors.view();
+      peaks.view().forEach((peak, row) => checkSolutionSize(precision, peak, units[row]));
+      scaleRows(factors, data, cols);
+    }
     const residualNorm = makeUnit(Y.data);
     return {
       x: readMatrix(x),

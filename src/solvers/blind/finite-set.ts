@@ -1,9 +1,9 @@
 import { ArgumentTypeError, describe } from '../../core/errors.js';
 import { asPart, type AsyncRunOptions, type RunOptions } from '../../core/iteration.js';
 import { precisionOf, type FloatArray, type Matrix, type Numbers } from '../../core/types.js';
-import { EPSILON, makeUnit } from '../../linalg/vector.js';
+import { EPSILON } from '../../linalg/vector.js';
 import type { OperatorLike } from '../../operators/bind.js';
-import { countAbove } from '../../wasm/kernels.js';
+import { countAbove, logarithm, sum } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 import type { OmpBatchResult } from '../greedy/omp-batch.js';
 import type { PursuitSettings } from '../greedy/pursuit.js';
@@ -11,6 +11,7 @@ import type { SolutionFor } from '../solve.js';
 import {
   checkBasis,
   codeIn,
+  signalNorms,
   solveBlind,
   solveBlindAsync,
   synthesise,
@@ -37,22 +38,22 @@ export interface FiniteSetResult<Data = FloatArray> extends BlindResult<Data> {
 function bitsFor(
   { x: codes, residualNorms }: OmpBatchResult,
   readings: number,
-  floors: number[],
+  floors: Float64Array,
 ): number {
-  const atoms = withScope((scope) =>
-    countAbove(scope.copy(precisionOf(codes.data), codes.data), 0),
-  );
-  let bits = atoms * Math.log2(codes.cols * Math.sqrt(readings + 1));
-  floors.forEach(
-    (floor, row) =>
-      (bits += readings * Math.log2(Math.max(residualNorms[row], floor, Number.MIN_VALUE))),
-  );
-  return bits;
+  const sizes = floors.map((floor, row) => Math.max(residualNorms[row], floor));
+  return withScope((scope) => {
+    const atoms = countAbove(scope.copy(precisionOf(codes.data), codes.data), 0);
+    const logs = scope.copy('f64', sizes);
+    logarithm(logs, logs);
+    return (
+      atoms * Math.log2(codes.cols * Math.sqrt(readings + 1)) + (readings * sum(logs)) / Math.LN2
+    );
+  });
 }
 
 const FINITE_SET: BlindMethod<FiniteSetOptions, FiniteSetResult> = {
   options: ['bases', 'sparsity', 'sigma'],
-  *start(scope, problem, options) {
+  *start(_, problem, options) {
     const { Y, precision } = problem;
     if (!Array.isArray(options.bases) || options.bases.length === 0)
       throw new ArgumentTypeError(
@@ -63,9 +64,8 @@ const FINITE_SET: BlindMethod<FiniteSetOptions, FiniteSetResult> = {
     const bases = Array.from(options.bases, (basis: OperatorLike, i) =>
       checkBasis(`bases[${i}]`, basis, problem),
     );
-    const readings = scope.copy(precision, Y.data);
-    const floors = Array.from({ length: Y.rows }, (_, row) =>
-      Math.max(options.sigma ?? 0, 100 * EPSILON[precision] * makeUnit(readings.part(row, Y.cols))),
+    const floors = signalNorms(Y, precision).map((length) =>
+      Math.max(options.sigma ?? 0, 100 * EPSILON[precision] * length),
     );
 
     const bits = new Float64Array(bases.length).fill(Infinity);

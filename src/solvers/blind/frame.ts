@@ -9,11 +9,13 @@ import {
   type Steps,
 } from '../../core/iteration.js';
 import type { FloatArray, Matrix, Numbers, Precision } from '../../core/types.js';
-import { allocateMatrix, rowOf } from '../../linalg/block.js';
+import { allocateMatrix, copyMatrix, rowOf } from '../../linalg/block.js';
 import { inputMatrix, readMatrix } from '../../linalg/boundary.js';
-import { EPSILON, makeUnit } from '../../linalg/vector.js';
+import { matrixProduct } from '../../linalg/product.js';
+import { EPSILON } from '../../linalg/vector.js';
 import { bindOperator, checkOperator, isMatrix, type OperatorLike } from '../../operators/bind.js';
 import { compose } from '../../operators/compose.js';
+import { makeRowsUnit } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { checkReadings, ompBatchSteps, type OmpBatchResult } from '../greedy/omp-batch.js';
 import type { PursuitSettings } from '../greedy/pursuit.js';
@@ -90,6 +92,14 @@ export function checkBasis(
   return fixed(name, basis, precision);
 }
 
+export function signalNorms({ rows, cols, data }: Matrix, precision: Precision): Float64Array {
+  return withScope((scope) => {
+    const lengths = scope.allocate('f64', rows);
+    makeRowsUnit(lengths, scope.copy(precision, data), cols);
+    return lengths.read();
+  });
+}
+
 /**
  * Batch OMP on A·basis. With no rule for stopping, it takes atoms until the fit is exact or they are
  * half as many as the readings, past which no code is unique; only an exact fit has then converged.
@@ -104,13 +114,9 @@ export function* codeIn(
     ompBatchSteps(scope, compose([A, basis]), Y, { sparsity: sparsity ?? unique, sigma }),
   );
   if (sparsity !== undefined || sigma !== undefined) return coded;
-  const isExact = withScope((scope) => {
-    const readings = scope.copy(precision, Y.data);
-    return coded.residualNorms.every(
-      (residual: number, row: number) =>
-        residual <= Math.sqrt(EPSILON[precision]) * makeUnit(readings.part(row, Y.cols)),
-    );
-  });
+  const isExact = signalNorms(Y, precision).every(
+    (length, row) => coded.residualNorms[row] <= Math.sqrt(EPSILON[precision]) * length,
+  );
   return { ...coded, converged: coded.converged && isExact };
 }
 
@@ -121,11 +127,11 @@ export function synthesise(
   { x: codes, iterations, converged, residualNorm }: OmpBatchResult,
 ): BlindResult {
   const x = withScope((scope) => {
-    const { apply } = bindOperator(scope, precision, basis);
-    const all = scope.copy(precision, codes.data);
-    const signals = allocateMatrix(scope, precision, codes.rows, basis.rows);
-    for (let row = 0; row < codes.rows; row++)
-      apply(rowOf(signals, row), all.part(row, codes.cols));
+    const { apply, entries, rows, cols } = bindOperator(scope, precision, basis);
+    const all = copyMatrix(scope, precision, codes);
+    const signals = allocateMatrix(scope, precision, codes.rows, rows);
+    if (entries) matrixProduct(signals, all, { rows, cols, data: entries }, { transposeB: true });
+    else for (let row = 0; row < codes.rows; row++) apply(rowOf(signals, row), rowOf(all, row));
     return readMatrix(signals);
   });
   return { x, codes, iterations, converged, residualNorm };

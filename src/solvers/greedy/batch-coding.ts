@@ -5,7 +5,7 @@ import { rowOf } from '../../linalg/block.js';
 import { makeUnit, rescale } from '../../linalg/vector.js';
 import type { OperatorLike } from '../../operators/bind.js';
 import type { Floats } from '../../wasm/array.js';
-import { rowPeaks } from '../../wasm/kernels.js';
+import { listCodes, rowPeaks } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { bindScaled, checkSolutionSize, precisionFor, unitForGain } from '../problem.js';
 import type { Outcome } from '../solve.js';
@@ -18,8 +18,8 @@ export interface BatchOutcome extends Outcome {
   residualNorms: Float64Array;
 }
 
-/** Takes each non-zero of x, with its place in x's data. */
-type Sink = (place: number, value: number) => void;
+/** Takes some non-zeros of x, with their places in x's data. The arrays last only for the call. */
+export type Sink = (places: Int32Array, values: Float64Array) => void;
 
 /** The norm of values of any size. */
 export function normOfAll(norms: Float64Array): number {
@@ -41,42 +41,49 @@ export function* codingSteps(
   const { A, unit } = bindScaled(scope, precision, operator);
 
   const limit = atomLimit({ A }, settings);
-  const { chunk, scales, code } = coderFor(scope, A, precision, count, settings);
-  const [values, reports, sigmas] = [limit, 3, 1].map((each) =>
+  const { chunk, code } = coderFor(scope, A, precision, count, settings);
+  const [values, reports, sigmas, units] = [limit, 3, 1, 1].map((each) =>
     scope.allocate('f64', chunk * each),
   );
   const codes = { support: scope.allocate('i32', chunk * limit), values, reports };
-  const units = new Float64Array(chunk);
+  const peaks = scope.allocate('f64', 2);
   const residualNorms = new Float64Array(count);
   let [iterations, converged] = [0, true];
 
   /** Signals may differ in scale as much as they like. */
   function tameRows(Y: Matrix<Floats>): void {
-    rowPeaks(sigmas.subarray(0, Y.rows), Y.data, rows);
-    const figures = sigmas.view();
+    rowPeaks(units.subarray(0, Y.rows), Y.data, rows);
+    const [unitOf, sigmaOf] = [units.view(), sigmas.view()];
     for (let row = 0; row < Y.rows; row++) {
-      units[row] = unitForGain(figures[row]);
-      if (units[row] !== 1) rescale(rowOf(Y, row), 1 / units[row], rowOf(Y, row));
-      figures[row] = (settings.sigma ?? 0) / units[row];
+      unitOf[row] = unitForGain(unitOf[row]);
+      if (unitOf[row] !== 1) rescale(rowOf(Y, row), 1 / unitOf[row], rowOf(Y, row));
+      sigmaOf[row] = (settings.sigma ?? 0) / unitOf[row];
     }
   }
 
   function collect(first: number, size: number): void {
-    const [indices, found, figures] = [codes.support.view(), values.view(), reports.view()];
+    const { support } = codes;
+    const listed = listCodes(
+      units.subarray(0, size),
+      unit,
+      first,
+      cols,
+      limit,
+      support,
+      values,
+      reports,
+      peaks,
+    );
+    for (const peak of peaks.view()) checkSolutionSize(precision, peak, 1);
+    const [unitOf, figures] = [units.view(), reports.view()];
     for (let row = 0; row < size; row++) {
-      const [atoms, end] = [figures[3 * row + 1], figures[3 * row + 2]];
-      const xUnit = units[row] / unit;
-      let largest = 0;
-      for (let at = row * limit; at < row * limit + atoms; at++) {
-        const value = found[at] * scales[indices[at]];
-        sink((first + row) * cols + indices[at], value * xUnit);
-        largest = Math.max(largest, Math.abs(value));
-      }
-      checkSolutionSize(precision, largest, xUnit);
-      residualNorms[first + row] = units[row] * figures[3 * row];
+      const atoms = figures[3 * row + 1];
+      const end = figures[3 * row + 2];
+      residualNorms[first + row] = unitOf[row] * figures[3 * row];
       iterations = Math.max(iterations, atoms);
       converged &&= metGoal(settings, atoms, end > 0, end === 0);
     }
+    sink(support.view().subarray(0, listed), values.view().subarray(0, listed));
   }
 
   let done = 0;

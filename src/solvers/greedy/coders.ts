@@ -1,12 +1,10 @@
 // The two ways in which `ompBatch` codes its signals.
 import { runSteps } from '../../core/iteration.js';
 import type { Matrix, Precision } from '../../core/types.js';
-import { allocateMatrix, rowOf } from '../../linalg/block.js';
 import { gramOfRows, matrixProduct } from '../../linalg/product.js';
-import { norm, rescale } from '../../linalg/vector.js';
 import type { BoundOperator, OperatorFacts } from '../../operators/operator.js';
 import type { Floats, Ints, WasmArray } from '../../wasm/array.js';
-import { gramPursuitOfRows } from '../../wasm/kernels.js';
+import { gramPursuitOfRows, makeRowsUnit } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { atomsOf } from '../atoms.js';
 import type { Doubles } from '../columns.js';
@@ -25,8 +23,6 @@ export interface Codes {
 export interface Coder {
   /** The most signals that `code` takes. */
   chunk: number;
-  /** What turns a column's value in a code into its value in x. */
-  scales: Float64Array;
   /** Takes signals whose values are near 1, each with its own `sigma`. */
   code: (out: Codes, Y: Matrix<Floats>, sigmas: Doubles) => void;
 }
@@ -50,43 +46,37 @@ export function gramPays({ rows, cols }: OperatorFacts, count: number, limit: nu
   return 2 * count * limit >= cols && cols * Math.max(rows, cols) <= MOST_GRAM_VALUES;
 }
 
-/** Aᵀ, with rows of zeros after it up to a whole block. */
-function paddedAtoms(scope: Scope, A: BoundOperator, precision: Precision): Matrix<Floats> {
-  const atoms = allocateMatrix(scope, precision, BLOCK * Math.ceil(A.cols / BLOCK), A.rows);
-  withScope((scratch) => atoms.data.fill(0).set(atomsOf(scratch, A, precision).data));
-  return atoms;
-}
-
-/** Batch OMP proper (Rubinstein, Zibulevsky and Elad, 2008): AᵀA is made once for all signals. */
-function gramCoder(scope: Scope, A: BoundOperator, precision: Precision, limit: number): Coder {
-  const { rows } = A;
-  const atoms = paddedAtoms(scope, A, precision);
-  const cols = atoms.rows;
-  const scales = Float64Array.from({ length: cols }, (_, col) => {
-    const atom = rowOf(atoms, col);
-    const scale = 1 / (norm(atom) || 1);
-    rescale(atom, scale, atom);
-    return scale;
-  });
-  const gram = allocateMatrix(scope, precision, cols, cols);
+/** Batch OMP proper (Rubinstein, Zibulevsky and Elad, 2008): AᵀA is made once for all signals. `given` is Aᵀ. */
+export function gramCoder(
+  scope: Scope,
+  given: Matrix<Floats>,
+  count: number,
+  limit: number,
+): Coder {
+  const { rows: used, cols: rows } = given;
+  const precision = given.data.kind;
+  const cols = BLOCK * Math.ceil(used / BLOCK);
+  const atoms = { ...given, data: scope.zeros(precision, cols * rows).set(given.data) };
+  const scales = scope.zeros('f64', cols);
+  makeRowsUnit(scales, atoms.data, rows);
+  scales.set(scales.view().map((length) => 1 / (length || 1)));
+  const gram = { rows: used, cols: used, stride: cols, data: scope.zeros(precision, cols * cols) };
   gramOfRows(gram, atoms);
 
-  const chunk = gramChunk(A);
+  const chunk = Math.min(count, gramChunk({ rows, cols }));
   const [roughAtoms, roughGram] = [atoms.data, gram.data].map((data) =>
     data.kind === 'f32' ? (data as WasmArray<'f32'>) : scope.copy('f32', data),
   );
   const signals = scope.allocate('f32', chunk * rows);
-  const correlations = scope.allocate('f32', chunk * cols);
+  const correlations = scope.zeros('f32', chunk * cols);
   const rough = scope.allocate('f32', cols + cols / 8);
-  const residual = scope.allocate(precision, rows);
   const factor = scope.allocate('f64', limit * (limit + 1));
   return {
     chunk,
-    scales,
     code({ support, values, reports }, Y, sigmas) {
       matrixProduct(
-        { rows: Y.rows, cols, data: correlations },
-        { ...Y, data: signals.set(Y.data) },
+        { rows: Y.rows, cols: used, stride: cols, data: correlations },
+        { ...Y, data: precision === 'f32' ? Y.data : signals.set(Y.data) },
         { ...atoms, data: roughAtoms },
         { transposeB: true },
       );
@@ -100,9 +90,9 @@ function gramCoder(scope: Scope, A: BoundOperator, precision: Precision, limit: 
         gram.data,
         roughGram,
         limit,
+        scales,
         sigmas,
         rough,
-        residual,
         factor,
         support,
         values,
@@ -125,7 +115,6 @@ function singleCoder(
   const search = new AtomSearch(scope, { A, y: residual }, searches);
   return {
     chunk: 1,
-    scales: new Float64Array(A.cols).fill(1),
     code({ support, values, reports }, { data: y }, sigmas) {
       const own = { ...settings, sigma: settings.sigma && sigmas.view()[0] };
       const { converged } = runSteps(
@@ -149,6 +138,6 @@ export function coderFor(
 ): Coder {
   const limit = atomLimit({ A }, settings);
   return gramPays(A, count, limit)
-    ? gramCoder(scope, A, precision, limit)
+    ? withScope((scratch) => gramCoder(scope, atomsOf(scratch, A, precision), count, limit))
     : singleCoder(scope, A, precision, settings, count * limit);
 }

@@ -13,7 +13,7 @@ import type { OperatorLike } from '../../operators/bind.js';
 import { stepsWithScope, type Scope } from '../../wasm/scope.js';
 import { precisionFor } from '../problem.js';
 import type { SolutionFor, SolverResult } from '../solve.js';
-import { codingSteps } from './batch-coding.js';
+import { codingSteps, type Sink } from './batch-coding.js';
 import type { PursuitSettings } from './pursuit.js';
 
 /** The codes of many signals, one in each row of `x`. */
@@ -39,6 +39,12 @@ export function blankCodes(A: OperatorLike, Y: Matrix<Numbers>): Matrix {
   return { rows: Y.rows, cols: A.cols, data: new Values(Y.rows * A.cols) };
 }
 
+export function sinkInto(data: FloatArray): Sink {
+  return (places, values) => {
+    for (let i = 0; i < places.length; i++) data[places[i]] = values[i];
+  };
+}
+
 export function* ompBatchSteps(
   scope: Scope,
   A: OperatorLike,
@@ -46,8 +52,7 @@ export function* ompBatchSteps(
   options: PursuitSettings,
 ): Steps<OmpBatchResult> {
   const x = blankCodes(A, Y);
-  const { data } = x;
-  return { x, ...(yield* codingSteps(scope, A, Y, options, (at, value) => (data[at] = value))) };
+  return { x, ...(yield* codingSteps(scope, A, Y, options, sinkInto(x.data))) };
 }
 
 /**
