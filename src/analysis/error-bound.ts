@@ -9,7 +9,7 @@ import { ArgumentRangeError } from '../core/errors.js';
 import { typeName, type Numbers, type Raster } from '../core/types.js';
 import { norm, normalise } from '../linalg/vector.js';
 import { planDwt2 } from '../transforms/wavelet-plan.js';
-import { multiply } from '../wasm/kernels.js';
+import { addTails, affine, multiply, sortByByte } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
 import { noiseSensitivityBound } from './theory.js';
 
@@ -61,18 +61,21 @@ export function decayOf(example: Example): Decay {
     const size = norm(values);
     if (size === 0) throw new ArgumentRangeError('example', 'a value other than 0', 'none');
     const wavelets = picture && planDwt2(scope, 'f64', picture.width, picture.height);
-    const tails = new Float64Array(length + 1);
+    const tails = scope.zeros('f64', length + 1);
+    const [spare, counts] = [scope.allocate('f64', length), scope.allocate('i32', 256)];
     for (let start = 0; start < given.length; start += length) {
       const plane = values.subarray(start, start + length);
       wavelets?.forward(plane, plane);
       multiply(plane, plane, plane);
-      // Values of one sign sort as their bits do, which is quicker.
-      const rising = plane.read();
-      new BigUint64Array(rising.buffer).sort();
-      for (let i = 0, energy = 0; i < length; i++)
-        tails[length - 1 - i] += (energy += rising[i]) / size ** 2;
+      // Values of one sign sort as their bytes do. The lowest two lie beyond the tenth digit.
+      for (const byte of [2, 4, 6]) {
+        sortByByte(spare, plane, byte, counts);
+        sortByByte(plane, spare, byte + 1, counts);
+      }
+      addTails(plane, tails);
     }
-    return { tails, rms: unit * (size / Math.sqrt(given.length)) };
+    affine(tails, 1 / size ** 2, tails, 0);
+    return { tails: tails.read(), rms: unit * (size / Math.sqrt(given.length)) };
   });
 }
 

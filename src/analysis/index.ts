@@ -28,9 +28,5 @@ export {
 } from './named-solvers.js';
 export { randomProblem, stableSignal, type ProblemOptions, type RandomProblem } from './signals.js';
 export type { Cell, SweepOptions } from './sweep.js';
-export {
-  bayesianCramerRao,
-  donohoTanner,
-  noiseSensitivityBound,
-  type CramerRaoOptions,
-} from './theory.js';
+export { bayesianCramerRao, type CramerRaoOptions } from './cramer-rao.js';
+export { donohoTanner, noiseSensitivityBound } from './theory.js';

@@ -2,17 +2,11 @@
 import { checkRaster } from '../core/check-arrays.js';
 import { checkNumber, checkOptions } from '../core/check.js';
 import { ArgumentRangeError, NumericalError } from '../core/errors.js';
-import { precisionOf, type Numbers, type Raster } from '../core/types.js';
-import { norm, normalise, rescale } from '../linalg/vector.js';
-import type { WasmArray } from '../wasm/array.js';
-import {
-  addEnergies,
-  combine,
-  multiply,
-  similarityOfWindows,
-  weightedWindows,
-} from '../wasm/kernels.js';
-import { withScope, type Scope } from '../wasm/scope.js';
+import type { Numbers, Raster } from '../core/types.js';
+import { rescale } from '../linalg/vector.js';
+import { combine, multiply, similarityOfWindows, weightedWindows } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
+import { errorLevels } from './error-levels.js';
 
 /** The options of {@link psnr} and {@link ssim}. */
 export interface PeakOptions {
@@ -33,52 +27,7 @@ function checkPair(image: Raster<Numbers>, reference: Raster<Numbers>): void {
     throw new ArgumentRangeError('image', `the reference's shape, ${expected}`, shape);
 }
 
-function inputPair(
-  scope: Scope,
-  image: Raster<Numbers>,
-  reference: Raster<Numbers>,
-): WasmArray<'f64'>[] {
-  return [
-    scope.input('image.data', 'f64', image.data),
-    scope.input('reference.data', 'f64', reference.data),
-  ];
-}
-
-/** Values at a time, so that they are read from the cache, and their sums stay accurate. */
-const CHUNK = 4096;
-
-/** The squared norms of the error and of the reference, with no guard against overflow or NaN. */
-function energiesOf(scope: Scope, pictures: Numbers[]): number[] {
-  const precision = pictures.every((data) => precisionOf(data) === 'f32') ? 'f32' : 'f64';
-  const [image, reference] = pictures.map((data) =>
-    ArrayBuffer.isView(data) ? data : new Float64Array(data),
-  );
-  const [x, y] = [0, 1].map(() => scope.allocate(precision, Math.min(CHUNK, image.length)));
-  const sums = scope.zeros('f64', 2);
-  const [xs, ys] = [x.view(), y.view()];
-  for (let start = 0; start < image.length; start += CHUNK) {
-    xs.set(image.subarray(start, start + CHUNK));
-    ys.set(reference.subarray(start, start + CHUNK));
-    addEnergies(x.subarray(0, Math.min(CHUNK, image.length - start)), y, sums);
-  }
-  return [...sums.view()];
-}
-
-/** The norms of the error and of the reference, in dB. */
-function levels(image: Raster<Numbers>, reference: Raster<Numbers>): number[] {
-  checkPair(image, reference);
-  return withScope((scope) => {
-    const energies = energiesOf(scope, [image.data, reference.data]);
-    if (energies.every((energy) => energy > 1e-20 && energy < Infinity))
-      return energies.map((energy) => 10 * Math.log10(energy));
-    // Squares left the type's range, or a value is not finite.
-    const [error, truth] = inputPair(scope, image, reference);
-    combine(error, 1, error, -1, truth);
-    return [error, truth].map(
-      (values) => 20 * (Math.log10(normalise(values)) + Math.log10(norm(values))),
-    );
-  });
-}
+const NAMES = ['image.data', 'reference.data'] as const;
 
 /** Peak signal-to-noise ratio in dB; Infinity for equal pictures. */
 export function psnr(
@@ -86,14 +35,15 @@ export function psnr(
   reference: Raster<Numbers>,
   options: PeakOptions = {},
 ): number {
-  const [error] = levels(image, reference);
+  checkPair(image, reference);
+  const { error } = errorLevels(image.data, reference.data, NAMES);
   return 20 * Math.log10(checkPeak(options)) + 10 * Math.log10(image.data.length) - error;
 }
 
 /** 20·log₁₀(|reference| / |image − reference|) in dB; Infinity for equal pictures. */
 export function snr(image: Raster<Numbers>, reference: Raster<Numbers>): number {
-  const [error, signal] = levels(image, reference);
-  return error === -Infinity ? Infinity : signal - error;
+  checkPair(image, reference);
+  return errorLevels(image.data, reference.data, NAMES).ratio;
 }
 
 /** A Gaussian of standard deviation 1.5 on 11 taps, or on as many as fit. */
@@ -115,7 +65,9 @@ export function ssim(
   const peak = checkPeak(options);
   checkPair(image, reference);
   return withScope((scope) => {
-    const [first, second] = inputPair(scope, image, reference);
+    const [first, second] = [image, reference].map(({ data }, i) =>
+      scope.input(NAMES[i], 'f64', data),
+    );
     for (const values of [first, second]) rescale(values, 1 / peak, values);
     const { width, height, channels = 1 } = image;
     const [across, down] = [width, height].map((length) => scope.copy('f64', windowFor(length)));
