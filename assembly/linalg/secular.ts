@@ -1,8 +1,10 @@
 // The eigensystem of D + z·zᵀ, for a diagonal D of rising, distinct poles d and a z without zeros.
 // Its eigenvalues are the roots of f(λ) = 1 + Σ z[i]²/(d[i] − λ), one above each pole. A root is
 // kept as its nearest pole plus an offset, so that every d[i] − λ has full relative accuracy.
-import { bytes, get, set, sumLanes } from '../wasm/simd';
+import { bytes, get, loadUpTo, set, storeUpTo, sumLanes } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
+import { affine } from './elementwise';
+import { dot } from './reductions';
 
 const MOST_STEPS = 200;
 
@@ -29,7 +31,7 @@ function poleSum(d: Ptr<f64>, z: Ptr<f64>, from: i32, to: i32, origin: f64, offs
   return sumLanes<f64>(sums) + ratio * weight;
 }
 
-/** Finds root j. Each step solves a model of f that has only the two poles beside the root. */
+/** Finds root j to within a few `epsilon`. Each step solves a model of f that has only the two poles beside the root. */
 export function findSecularRoot(
   origins: Ptr<f64>,
   offsets: Ptr<f64>,
@@ -38,6 +40,7 @@ export function findSecularRoot(
   count: i32,
   j: i32,
   zSquared: f64,
+  epsilon: f64,
 ): void {
   const last = j == count - 1;
   let origin = get<f64>(d, j);
@@ -52,7 +55,7 @@ export function findSecularRoot(
     const leftSlope = slope;
     const above = poleSum(d, z, j + 1, count, origin, offset);
     const f = 1 + below + above;
-    if (abs(f) <= 4 * f64.EPSILON * (1 + above - below)) break;
+    if (abs(f) <= 4 * epsilon * (1 + above - below)) break;
     if (step == 0 && f < 0 && !last) {
       origin = get<f64>(d, j + 1);
       left = -right;
@@ -70,9 +73,9 @@ export function findSecularRoot(
     const b = s * right + t * left;
     const root = sqrt(abs(a * a - 4 * b * c));
     const next = a <= 0 ? (a - root) / (2 * c) : (2 * b) / (a + root);
-    if (abs(next - offset) <= 2 * f64.EPSILON * abs(offset)) break;
+    if (abs(next - offset) <= 2 * epsilon * abs(offset)) break;
     offset = next > low && next < high ? next : (low + high) / 2;
-    if (high - low <= 4 * f64.EPSILON * abs(offset)) break;
+    if (high - low <= 4 * epsilon * abs(offset)) break;
   }
   set<f64>(origins, j, origin);
   set<f64>(offsets, j, offset);
@@ -88,8 +91,20 @@ export function refitSecularWeight(
   i: i32,
 ): void {
   const pole = get<f64>(d, i);
-  let product: f64 = 1;
-  for (let j = 0; j < count; j++) {
+  const poles = f64x2.splat(pole);
+  // The gap to pole i itself is 0, and counts as 1.
+  const one = f64x2.splat(1);
+  let products = one;
+  const end = bytes<f64>(count & ~1);
+  for (let at: usize = 0; at < end; at += 16) {
+    const gaps = f64x2.add(f64x2.sub(v128.load(origins + at), poles), v128.load(offsets + at));
+    const others = v128.load(d + at);
+    const below = f64x2.add(f64x2.sub(others, poles), v128.and(one, f64x2.eq(others, poles)));
+    products = f64x2.mul(products, f64x2.div(gaps, below));
+  }
+  let product = f64x2.extract_lane(products, 0) * f64x2.extract_lane(products, 1);
+  if (count & 1) {
+    const j = count - 1;
     const gap = get<f64>(origins, j) - pole + get<f64>(offsets, j);
     product *= j == i ? gap : gap / (get<f64>(d, j) - pole);
   }
@@ -105,11 +120,19 @@ export function secularVector<T>(
   count: i32,
   origin: f64,
   offset: f64,
+  ratios: Ptr<f64>,
 ): void {
-  poleSum(d, z, 0, count, origin, offset);
-  const factor = 1 / sqrt(slope);
+  affine<f64>(ratios, 1, d, -origin, count);
+  const offsets = f64x2.splat(offset);
+  for (let at: usize = 0, end = bytes<f64>(count); at < end; at += 16) {
+    const gaps = f64x2.sub(loadUpTo(ratios + at, end - at), offsets);
+    storeUpTo(ratios + at, end - at, f64x2.div(loadUpTo(z + at, end - at), gaps));
+  }
+  const factor = 1 / sqrt(dot<f64>(ratios, ratios, count));
   for (let i = 0; i < count; i++) {
-    const gap = get<f64>(d, i) - origin - offset;
-    set<T>(out, get<i32>(slots, i), <T>((factor * get<f64>(z, i)) / gap));
+    // A scalar conversion would wait for the one before it.
+    const value = f64x2.splat(factor * get<f64>(ratios, i));
+    const address = out + bytes<T>(get<i32>(slots, i));
+    v128.store_lane<T>(address, sizeof<T>() == 4 ? f32x4.demote_f64x2_zero(value) : value, 0);
   }
 }

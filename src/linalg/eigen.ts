@@ -3,7 +3,7 @@ import type { Matrix } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
 import { clearUpper, reduceBand } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
-import { allocateMatrix, blockOf, rowOf } from './block.js';
+import { allocateMatrix, blockOf } from './block.js';
 import { matrixProduct } from './product.js';
 import { reflectRows, REFLECTOR_GROUP } from './reflectors.js';
 import { diagonaliseTridiagonal, type Tridiagonal } from './tridiagonal.js';
@@ -30,6 +30,7 @@ function tridiagonalise(scope: Scope, A: Matrix<Floats>): Tridiagonal {
   for (let end = size; end > 0; end -= BAND) {
     const first = Math.max(0, end - BAND);
     reduceBand(A.data, size, first, end, p, q, overlaps, diagonal, beside);
+    if (first === 0) break;
     const [P, Q] = [p, q].map((data) => ({ rows: 2 * BAND, cols: first, data, stride: end }));
     matrixProduct(blockOf(A, 0, 0, first, first), P, Q, SUBTRACT_TRANSPOSED);
   }
@@ -46,11 +47,8 @@ export function decomposeSymmetric(scope: Scope, A: Matrix<Floats>, count = A.ro
   const unit = normalise(A.data);
   const vectors = allocateMatrix(scope, A.data.kind, count, size);
   const values = withScope((scratch) => {
-    const Z = allocateMatrix(scratch, A.data.kind, size, size);
-    const found = diagonaliseTridiagonal(tridiagonalise(scratch, A), Z);
-    const order = [...found.keys()].sort((a, b) => found[b] - found[a]).slice(0, count);
-    order.forEach((from, to) => rowOf(vectors, to).set(rowOf(Z, from)));
-    return new Float64Array(order.map((from) => unit * found[from]));
+    const found = diagonaliseTridiagonal(scratch, tridiagonalise(scratch, A), vectors);
+    return new Float64Array(found.map((value) => unit * value));
   });
   for (let first = 1; first < size; first += REFLECTOR_GROUP) {
     const end = Math.min(size, first + REFLECTOR_GROUP);

@@ -29,7 +29,7 @@ interface Pole {
   value: number;
   z: number;
   half: number;
-  vector: Floats;
+  row: number;
 }
 
 /**
@@ -40,6 +40,7 @@ function deflate(
   poles: Pole[],
   zNorm: number,
   tolerance: number,
+  Z: Block,
   spare: Floats,
 ): { moved: Pole[]; still: Pole[] } {
   const moved: Pole[] = [];
@@ -54,9 +55,10 @@ function deflate(
       const length = Math.sqrt(before.z ** 2 + pole.z ** 2);
       const [cos, sin, gap] = [pole.z / length, before.z / length, pole.value - before.value];
       if (Math.abs(gap * cos * sin) <= tolerance) {
-        combine(spare, cos, before.vector, -sin, pole.vector);
-        combine(pole.vector, sin, before.vector, cos, pole.vector);
-        before.vector.set(spare);
+        const [first, second] = [rowOf(Z, before.row), rowOf(Z, pole.row)];
+        combine(spare, cos, first, -sin, second);
+        combine(second, sin, first, cos, second);
+        first.set(spare);
         before.value += gap * sin * sin;
         pole.value -= gap * sin * sin;
         pole.z = length;
@@ -88,15 +90,24 @@ function solveSecular(
     poles.map(({ z }) => z),
   );
   const slots = scope.copy('i32', slotOf);
-  const [origins, offsets] = [scope.allocate('f64', count), scope.allocate('f64', count)];
+  const [origins, offsets, scratch] = [0, 1, 2].map(() => scope.allocate('f64', count));
+  const epsilon = Math.max(EPSILON.f64, EPSILON[mixing.data.kind] / 256);
   const zSquared = poles.reduce((total, { z }) => total + z * z, 0);
-  for (let j = 0; j < count; j++) findSecularRoot(origins, offsets, d, z, count, j, zSquared);
+  for (let j = 0; j < count; j++)
+    findSecularRoot(origins, offsets, d, z, count, j, zSquared, epsilon);
   for (let i = 0; i < count; i++) refitSecularWeight(z, d, origins, offsets, count, i);
   const [origin, offset] = [origins.view(), offsets.view()];
   for (let j = 0; j < count; j++) {
     values[j] = origin[j] + offset[j];
-    secularVector(rowOf(mixing, j), slots, d, z, count, origin[j], offset[j]);
+    secularVector(rowOf(mixing, j), slots, d, z, count, origin[j], offset[j], scratch);
   }
+}
+
+/** Row i of `out` = row rows[i] of Z. */
+function pickRows(out: Matrix<Floats>, Z: Block, rows: number[]): void {
+  const [to, from, stride] = [out.data.view(), Z.data.view(), strideOf(Z)];
+  for (let i = 0; i < out.rows; i++)
+    to.set(from.subarray(rows[i] * stride, rows[i] * stride + Z.cols), i * Z.cols);
 }
 
 /** Joins the eigensystems of the two diagonal blocks of Z, which meet at `split`. */
@@ -117,10 +128,10 @@ function join(
   for (let i = 0; i < size; i++) {
     const at = i * strideOf(Z) + split;
     const z = root * (i < split ? entries[at - 1] : Math.sign(coupling) * entries[at]);
-    poles.push({ value: values[i], z, half: i < split ? FIRST : SECOND, vector: rowOf(Z, i) });
+    poles.push({ value: values[i], z, half: i < split ? FIRST : SECOND, row: i });
   }
   poles.sort((a, b) => a.value - b.value);
-  const { moved, still } = deflate(poles, Math.SQRT2 * root, tolerance, rowOf(old, 0));
+  const { moved, still } = deflate(poles, Math.SQRT2 * root, tolerance, Z, rowOf(old, 0));
 
   // With the old vectors grouped by half, the products skip their zeros.
   const count = moved.length;
@@ -128,12 +139,14 @@ function join(
   const secondFrom = count - moved.filter(({ half }) => half === SECOND).length;
   const nextSlot = [0, bothFrom, secondFrom];
   const slots = moved.map(({ half }) => nextSlot[half]++);
-  moved.forEach(({ vector }, i) => rowOf(old, slots[i]).set(vector));
-  still.forEach(({ vector }, i) => rowOf(old, count + i).set(vector));
-  still.forEach(({ value }, i) => {
+  const rows = new Array<number>(size);
+  moved.forEach(({ row }, i) => (rows[slots[i]] = row));
+  still.forEach(({ row, value }, i) => {
+    rows[count + i] = row;
     values[count + i] = value;
-    rowOf(Z, count + i).set(rowOf(old, count + i));
   });
+  pickRows(old, Z, rows);
+  for (let i = count; i < size; i++) rowOf(Z, i).set(rowOf(old, i));
   const mixing = allocateMatrix(scope, kind, count, count);
   solveSecular(scope, moved, slots, values, mixing);
   const mix = (slot: number, slots: number, col: number, cols: number): void =>
@@ -149,8 +162,13 @@ function join(
 /** The largest matrix that is quicker to rotate than to divide. */
 const SMALL = 32;
 
-/** Returns the eigenvalues, in no order, and puts their vectors in the rows of Z. T is overwritten. */
-export function diagonaliseTridiagonal(T: Tridiagonal, Z: Matrix<Floats>): Float64Array {
+/** Returns the largest eigenvalues, falling, and puts their vectors in the rows of `vectors`. T is overwritten. */
+export function diagonaliseTridiagonal(
+  scope: Scope,
+  T: Tridiagonal,
+  vectors: Matrix<Floats>,
+): number[] {
+  const Z = allocateMatrix(scope, vectors.data.kind, vectors.cols, vectors.cols);
   const tolerance = EPSILON[Z.data.kind] * Math.max(maxAbs(T.diagonal), maxAbs(T.beside));
   const values = new Float64Array(Z.rows);
   function solve(first: number, end: number): void {
@@ -167,12 +185,14 @@ export function diagonaliseTridiagonal(T: Tridiagonal, Z: Matrix<Floats>): Float
     for (const i of [middle - 1, middle]) T.diagonal.view()[i] -= Math.abs(coupling);
     solve(first, middle);
     solve(middle, end);
-    withScope((scope) =>
-      join(scope, values.subarray(first, end), block, middle - first, coupling, tolerance),
+    withScope((scratch) =>
+      join(scratch, values.subarray(first, end), block, middle - first, coupling, tolerance),
     );
   }
   Z.data.fill(0);
   fillDiagonal(Z, () => 1);
   solve(0, Z.rows);
-  return values;
+  const order = [...values.keys()].sort((a, b) => values[b] - values[a]).slice(0, vectors.rows);
+  pickRows(vectors, Z, order);
+  return order.map((row) => values[row]);
 }

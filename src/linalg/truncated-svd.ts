@@ -19,6 +19,11 @@ export interface TruncationOptions {
   seed?: number;
 }
 
+interface Truncation extends TruncationOptions {
+  /** After this many steps the triplets are taken as they are. */
+  roughAfter?: number;
+}
+
 const DEFAULT_TOLERANCE = { f32: 1e-5, f64: 1e-12 };
 
 /** Its own stream, so that the start is unrelated to a matrix drawn from the same seed. */
@@ -39,7 +44,7 @@ function iterate(
   left: Matrix<Floats>,
   right: Matrix<Floats>,
   rank: number,
-  { tolerance = DEFAULT_TOLERANCE[A.data.kind], seed = DEFAULT_SEED }: TruncationOptions,
+  { tolerance = DEFAULT_TOLERANCE[A.data.kind], seed = DEFAULT_SEED, roughAfter }: Truncation,
 ): Float64Array | undefined {
   const width = left.rows;
   const basis = allocateMatrix(scope, A.data.kind, 3 * width, A.cols);
@@ -50,7 +55,7 @@ function iterate(
   }));
   fillUniform(left.data, new Random(seed, START_STREAM));
   matrixProduct(current, left, A);
-  for (let step = 0, size = width; step < affordableSteps(A, width); step++) {
+  for (let step = 0, size = width; step < (roughAfter ?? affordableSteps(A, width)); step++) {
     // Beside residuals, the current vectors are already orthonormal, and their images are known.
     const known = size === width ? 0 : width;
     const values = withScope((scratch) => {
@@ -66,11 +71,12 @@ function iterate(
       left.data.set(best.right.data);
       return best.values;
     });
+    const wanted = values.subarray(0, rank);
+    if (step + 1 === roughAfter) return wanted;
     matrixProduct(residuals, left, A);
     values.forEach((value, i) =>
       combine(rowOf(residuals, i), 1, rowOf(residuals, i), -value, rowOf(right, i)),
     );
-    const wanted = values.subarray(0, rank);
     if (wanted.every((_, i) => norm(rowOf(residuals, i)) <= tolerance * values[0])) return wanted;
 
     if (values[width - 1] < WIDE_GAP * values[rank - 1]) {
@@ -96,7 +102,7 @@ export function leadingSingular(
   scope: Scope,
   A: Matrix<Floats>,
   rank: number,
-  options: TruncationOptions = {},
+  options: Truncation = {},
 ): SingularRows {
   // Spare vectors widen the gap on which the speed of convergence depends.
   const width = 4 * Math.ceil((1.1 * rank + 4) / 4);

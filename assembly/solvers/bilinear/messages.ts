@@ -1,6 +1,6 @@
 // The messages at the slots of entries.ts, whose number is a multiple of the lanes. A spare slot has
 // a squared gain of 0, and so gets no precision. Sums are taken in blocks, and added to `totals`.
-import { all, exponential } from '../../wasm/math';
+import { all, exp } from '../../wasm/math';
 import { bytes, get, maxLane, mulAdd, set, sumLanes } from '../../wasm/simd';
 import { Length, Ptr } from '../../wasm/types';
 
@@ -178,9 +178,11 @@ export function weighInliers<T>(
       const error = v128.sub<T>(v128.load(y + next), v128.load(mean + next));
       const precision = v128.load(precisions + next);
       const gap = v128.sub<T>(precision, v128.pmin<T>(wides, v128.mul<T>(widest, precision)));
-      v128.store(inlier + next, v128.mul<T>(v128.mul<T>(half, gap), v128.mul<T>(error, error)));
+      v128.store(
+        inlier + next,
+        exp<T>(v128.mul<T>(v128.mul<T>(half, gap), v128.mul<T>(error, error))),
+      );
     } while ((next += 16) < stop);
-    exponential<T>(inlier + at, inlier + at, <i32>((stop - at) / sizeof<T>()));
     let chances = i32x4.splat(0);
     let weights = chances;
     let squares = chances;

@@ -26,7 +26,7 @@ export interface LowRankPart extends Part {
 }
 
 /** New atoms need only point the right way. */
-const ATOM_TOLERANCE = 0.05;
+const ROUGH_ATOMS = { tolerance: 0.05, roughAfter: 2 };
 
 /** x must hold zeros. */
 export function lowRankPart(
@@ -55,7 +55,7 @@ export function lowRankPart(
         topRows(side, Math.min(kept + fresh, side.cols)),
       );
       withScope((inner) => {
-        store(leadingSingular(inner, asMatrix(proxy), fresh, { tolerance: ATOM_TOLERANCE }), kept);
+        store(leadingSingular(inner, asMatrix(proxy), fresh, ROUGH_ATOMS), kept);
         for (const basis of [U, V]) orthonormaliseRows(inner, basis);
       });
       const half = topRows(wide, U.rows);
