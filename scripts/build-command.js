@@ -1,69 +1,12 @@
 // Bundles the command line, as CommonJS, which Node loads sooner than a module. start.ts becomes the
-// executable, and runs the bundles. Each command has its own, since even code that never runs is slow to load.
-import { Buffer } from 'node:buffer';
+// executable, and runs the bundles. Each command has its own.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
+import { PACKAGES, trim, writeParts } from './trim-command.js';
 
 const COMMON = { bundle: true, minify: true, format: 'cjs', platform: 'node' };
-
-/** Packages that few runs need. Each is a bundle of its own, as the plots are. */
-const PACKAGES = ['cli-progress', 'jpeg-js', 'papaparse', 'utif2'];
-
-/** Writes the kernels' parts as bytes, and gives a binary.ts that holds only their places. */
-async function writeParts() {
-  const { DIGEST, ...texts } = await import('../dist/wasm/generated/binary.js');
-  const { partBytes } = await import('../dist/wasm/part-bytes.js');
-  const parts = Object.values(texts).map(partBytes);
-  writeFileSync('dist/cli/parts.bin', Buffer.concat(parts));
-  let end = 0;
-  const places = Object.keys(texts).map(
-    (name, k) => `${name} = '${end} ${(end += parts[k].length)}'`,
-  );
-  return `export const DIGEST = '${DIGEST}', ${places.join(', ')};`;
-}
-
-/** What a bundle holds in place of some imports: the name, who imports it, and the code. */
-const standIns = (binary) => [
-  [/\/binary\.js$/, /src.wasm/, binary],
-  [
-    /^\.\/part-bytes\.js$/,
-    /src.wasm/,
-    `let all;
-    export const partBytes = (place) =>
-      (all ??= require('node:fs').readFileSync(__dirname + '/parts.bin')).subarray(...place.split(' '));`,
-  ],
-  // The workers' script is in the package already.
-  [
-    /^\.\/source\.js$/,
-    /src.workers/,
-    "export const SOURCE = require('node:fs').readFileSync(__dirname + '/../worker.js', 'utf8');",
-  ],
-  // These are slow to load, and serve what we never ask for: other programs as commands, and style sheets.
-  [/^node:child_process$/, /node_modules.commander/, ''],
-  [/^cssomnom\/parse$/, /node_modules.linkedom/, 'export let parse;'],
-];
-
-/** Keeps the other bundles' code out of the bundle `own`, and puts the stand-ins in. */
-const trim = (own, binary) => ({
-  name: 'trim',
-  setup({ onResolve, onLoad }) {
-    const apart = (name) => (name === own ? undefined : { path: `./${name}.js`, external: true });
-    onResolve({ filter: /^\.\/commands\// }, ({ path }) => apart(basename(path, '.js')));
-    onResolve({ filter: /^\..*\/plots\/phase-transition\.js$/ }, () => apart('plot'));
-    onResolve({ filter: RegExp(`^(${PACKAGES.join('|')})$`) }, ({ path }) => apart(path));
-    // zlib does all the packing, so fflate need not spend 3 ms on the tables of its Huffman codes.
-    onLoad({ filter: /fflate.esm.browser\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(/\bi < (32768|30); /g, 'false; '),
-    }));
-    standIns(binary).forEach(([filter, user, contents], index) => {
-      const place = { path: 'stand-in', namespace: String(index) };
-      onResolve({ filter }, ({ importer }) => (user.test(importer) ? place : undefined));
-      onLoad({ filter: /./, namespace: place.namespace }, () => ({ contents }));
-    });
-  },
-});
 
 /** esbuild leaves other characters in regular expressions. Without them, a file is read much sooner. */
 function asAscii(script) {

@@ -67,7 +67,8 @@ const bundles: Record<string, unknown> = {};
 
 /** A bundle's `require`, of another bundle or of one of Node's modules. */
 function need(name: string): unknown {
-  return name.startsWith('./') ? (bundles[name] ??= runBundle(name.slice(2))) : require(name); // eslint-disable-line @typescript-eslint/no-require-imports
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return name.startsWith('./') ? (bundles[name] ??= runBundle(name.slice(2))) : require(name);
 }
 
 /** A bundle's `import()`, of another bundle or of a package. */
