@@ -48,23 +48,6 @@ export function exposeMask(
   }
 }
 
-/** out[i] = levels[the ith field of `bits` bits in the words], lowest bits first. `bits` divides 32. */
-export function lookUpFields<T>(
-  out: Ptr<T>,
-  words: Ptr<i32>,
-  levels: Ptr<T>,
-  bits: i32,
-  length: Length,
-): void {
-  const fields = 32 / bits;
-  const mask = (1 << bits) - 1;
-  for (let i = 0, next = 0; i < length; next++) {
-    const end = min(i + fields, length);
-    for (let word = get<i32>(words, next); i < end; i++, word >>>= bits)
-      set<T>(out, i, get<T>(levels, word & mask));
-  }
-}
-
 /** x = factor·x, rounded to a multiple of 1/grid. */
 export function scaleToGrid(x: Ptr<f64>, factor: f64, grid: f64, length: Length): void {
   for (let i = 0; i < length; i++)

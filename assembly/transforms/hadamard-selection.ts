@@ -113,3 +113,17 @@ export function addCoreAdjoint<T>(
     }
   }
 }
+
+const LOW_BITS = 0x55555555;
+
+/**
+ * Negates an index once for each base-4 digit that is 3, and with a `swap` of 1 swaps each digit's
+ * bits. Frozen, since masks are made with it.
+ */
+export function stonePicks(indices: Ptr<i32>, swap: i32, length: Length): void {
+  for (let i = 0; i < length; i++) {
+    const index = get<i32>(indices, i);
+    const sign = popcnt<i32>(index & (index >> 1) & LOW_BITS) << 31;
+    set<i32>(indices, i, ((index & LOW_BITS) << swap) | ((index & ~LOW_BITS) >> swap) | sign);
+  }
+}

@@ -37,10 +37,19 @@ export interface Camera {
 }
 
 /** The side of a camera that only the library sees. */
-export interface Optics {
-  readonly spec: CameraSpec;
-  readonly patterns: Patterns;
-  readonly exposures: Exposure[];
+export class Optics {
+  private built: Patterns | undefined;
+
+  constructor(
+    readonly spec: CameraSpec,
+    private readonly family: Family,
+    readonly exposures: Exposure[],
+  ) {}
+
+  /** Built on first use, so a camera that is only checked, saved or sent costs next to nothing. */
+  get patterns(): Patterns {
+    return (this.built ??= this.family.patterns(this.spec));
+  }
 }
 
 const opticsByCamera = new WeakMap<Camera, Optics>();
@@ -127,8 +136,9 @@ function spreadOf(readings: Float32Array, { count, readingCount }: Camera): numb
 export function createCamera(options: CameraOptions): Camera {
   const spec = resolveSpec(options);
   const { width, height, count } = spec;
-  const patterns = familyOf(spec.patterns, spec).patterns(spec);
-  const exposures = exposuresFor(spec.readout, patterns);
+  const family = familyOf(spec.patterns, spec);
+  const exposures = exposuresFor(spec, family);
+  const optics = new Optics(spec, family, exposures);
   const readingCount = count * exposures.length;
 
   const camera = Object.freeze<Camera>({
@@ -136,7 +146,7 @@ export function createCamera(options: CameraOptions): Camera {
     height,
     count,
     readingCount,
-    operator: maskOperator(spec, patterns, exposures),
+    operator: maskOperator(optics),
 
     get spec() {
       return structuredClone(spec);
@@ -144,7 +154,7 @@ export function createCamera(options: CameraOptions): Camera {
 
     mask(k) {
       checkInteger('k', k, { min: 0, below: readingCount });
-      return { width, height, data: maskOf(patterns, exposures, width * height, k) };
+      return { width, height, data: maskOf(optics.patterns, exposures, width * height, k) };
     },
 
     measure(image, detector = {}) {
@@ -159,6 +169,6 @@ export function createCamera(options: CameraOptions): Camera {
     first: (n) =>
       createCamera({ ...spec, count: checkInteger('count', n, { min: 1, max: count }) }),
   });
-  opticsByCamera.set(camera, { spec, patterns, exposures });
+  opticsByCamera.set(camera, optics);
   return camera;
 }

@@ -5,7 +5,10 @@ import { checkInteger, checkNotBoth, checkNumber, checkOptions } from '../core/c
 import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
 import { checkSeed, Random } from '../core/random.js';
 import { extremesOf } from '../core/statistics.js';
-import { poisson } from './poisson.js';
+import { fillNormal, fillUniform } from '../linalg/vector.js';
+import type { WasmArray } from '../wasm/array.js';
+import { affine, clamp, combine, countPoisson, exponential, scaleToGrid } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
 
 /** What both a simulation and a reconstruction may be told of a detector. */
 export interface DetectorFacts {
@@ -72,24 +75,34 @@ export function stepOf(bits: number, [low, high]: readonly [number, number]): nu
   return (high - low) / (2 ** bits - 1);
 }
 
-function countPhotons(readings: Float32Array, photons: number, random: Random): void {
-  const [low, high] = extremesOf(readings);
+function countPhotons(values: WasmArray<'f64'>, photons: number, random: Random): void {
+  const [low, high] = extremesOf(values.view());
   if (low < -ROUND_OFF * high)
     throw new ArgumentRangeError(
       'image',
       'no negative light, for photon noise',
       `a reading of ${low}`,
     );
-  for (let k = 0; k < readings.length; k++)
-    readings[k] = poisson(Math.max(0, readings[k]) * photons, random) / photons;
+  withScope((scope) => {
+    const [none, uniforms, normals] = [0, 1, 2].map(() => scope.allocate('f64', values.length));
+    affine(values, photons, values, 0);
+    clamp(values, values, 0, Infinity);
+    affine(none, -1, values, 0);
+    // Only small means need it, and large ones would give denormals.
+    clamp(none, none, -100, 0);
+    exponential(none, none);
+    countPoisson(values, none, fillUniform(uniforms, random, 0), fillNormal(normals, random));
+    affine(values, 1 / photons, values, 0);
+  });
 }
 
-function quantise(readings: Float32Array, bits: number, range: readonly [number, number]): void {
+function quantise(values: WasmArray<'f64'>, bits: number, range: readonly [number, number]): void {
   const [low, high] = range;
   const step = stepOf(bits, range) || 1;
-  for (let k = 0; k < readings.length; k++)
-    readings[k] =
-      low + step * Math.round((Math.min(high, Math.max(low, readings[k])) - low) / step);
+  clamp(values, values, low, high);
+  affine(values, 1, values, -low);
+  scaleToGrid(values, 1 / step, 1);
+  affine(values, step, values, low);
 }
 
 /** Spoils ideal readings in place. `spread` gives the size of the signal that `snr` refers to. */
@@ -100,11 +113,17 @@ export function applyDetector(
 ): void {
   const { snr, offset = 0, seed, photons, bits, range } = options;
   const noise = options.noise ?? (snr === undefined ? 0 : spread() * 10 ** (-snr / 20));
-  if (photons !== undefined)
-    countPhotons(readings, photons, new Random(checkSeed(seed), PHOTON_STREAM));
-  if (noise !== 0 || offset !== 0) {
-    const random = new Random(checkSeed(seed), NOISE_STREAM);
-    for (let k = 0; k < readings.length; k++) readings[k] += offset + noise * random.normal();
-  }
-  if (bits !== undefined) quantise(readings, bits, range ?? extremesOf(readings));
+  if (noise === 0 && offset === 0 && (photons ?? bits) === undefined) return;
+  withScope((scope) => {
+    const values = scope.copy('f64', readings);
+    if (photons !== undefined)
+      countPhotons(values, photons, new Random(checkSeed(seed), PHOTON_STREAM));
+    if (noise !== 0) {
+      const random = new Random(checkSeed(seed), NOISE_STREAM);
+      combine(values, 1, values, noise, fillNormal(scope.allocate('f64', values.length), random));
+    }
+    affine(values, 1, values, offset);
+    if (bits !== undefined) quantise(values, bits, range ?? extremesOf(values.view()));
+    readings.set(values.view());
+  });
 }

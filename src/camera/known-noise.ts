@@ -4,7 +4,7 @@ import { extremesOf, meanOf } from '../core/statistics.js';
 import { opticsOf, type Camera } from './camera.js';
 import { stepOf } from './detector.js';
 import type { Readings } from './readings.js';
-import { isBalanced } from './readout.js';
+import { isBalanced, keptValues } from './readout.js';
 
 /** Noise this small, against the largest reading, is the rounding of Float32. */
 const ROUNDING = 2 ** -21;
@@ -17,19 +17,6 @@ const [LEAST_LEVELS, STEP_TOLERANCE] = [6, 0.02];
 
 /** Two of this many readings lie one step apart, unless the step is too fine to matter. */
 const STEP_SAMPLE = 1024;
-
-/** The readings of the patterns that were kept. */
-function keptReadings(
-  plane: Float64Array,
-  shown: number,
-  kept: Int32Array | undefined,
-): Float64Array {
-  if (!kept) return plane;
-  const values = new Float64Array(kept.length * shown);
-  for (let i = 0; i < kept.length; i++)
-    for (let j = 0; j < shown; j++) values[i * shown + j] = plane[kept[i] * shown + j];
-  return values;
-}
 
 /**
  * Sums of readings over `unit`, of unit gain for noise, that are 0 for any scene under slowly drifting
@@ -78,9 +65,15 @@ function deviationOf(contrasts: Float64Array): number {
   }
 }
 
-/** The step on whose multiples the values lie, or 0. */
-function latticeStep(values: Float64Array): number {
-  const sorted = values.slice(-STEP_SAMPLE).sort();
+/** The step on whose multiples the values lie, if it is over `least`; or 0. */
+function latticeStep(values: Float64Array, least: number): number {
+  const sample = values.subarray(-STEP_SAMPLE);
+  // One pair of close neighbours spares the sorting.
+  for (let i = 1; i < sample.length; i++) {
+    const gap = Math.abs(sample[i] - sample[i - 1]);
+    if (gap > 0 && gap < least / 2) return 0;
+  }
+  const sorted = sample.slice().sort();
   let count = 0;
   for (let i = 1; i < sorted.length; i++)
     if (sorted[i] > sorted[i - 1]) sorted[count++] = sorted[i] - sorted[i - 1];
@@ -95,7 +88,7 @@ function latticeStep(values: Float64Array): number {
     span += gap;
     steps += Math.round(multiple);
   }
-  return span / steps;
+  return span / steps > least ? span / steps : 0;
 }
 
 /** A rough mean and standard deviation of the picture. */
@@ -114,7 +107,7 @@ export function knownNoiseOf(
 ): (scene?: RoughScene) => number {
   const { patterns, exposures } = opticsOf(camera);
   const { photons, bits, range } = detector;
-  const planes = channels.map((plane) => keptReadings(plane, exposures.length, kept));
+  const planes = channels.map((plane) => keptValues(plane, exposures.length, kept));
   const [low, high] = extremesOf(planes.flatMap(extremesOf));
   const largest = Math.max(-low, high) || 1;
 
@@ -122,12 +115,9 @@ export function knownNoiseOf(
   function foundStep(plane: Float64Array, scene?: RoughScene): number {
     const { exactStep } = patterns;
     if (exactStep === undefined || !scene) return 0;
-    const step = latticeStep(plane);
     const { level, deviation } = scene;
-    return exactStep === 0 ||
-      step > 2 * exactStep * (Math.abs(level) + deviation * Math.abs(deviation / level))
-      ? step
-      : 0;
+    const size = Math.abs(level) + deviation * Math.abs(deviation / level);
+    return latticeStep(plane, exactStep && 2 * exactStep * size);
   }
 
   const shots = planes.map((plane) =>

@@ -21,10 +21,6 @@ export interface Exposure {
 
 /** One camera's patterns, as the rows of a matrix S. A wave has two parts, and takes two rows. */
 export interface Patterns extends Rows {
-  /** The magnitude that stands for full light. Left out if the patterns are 0-1 masks already. */
-  readonly peak?: number;
-  /** The showings of each pattern, if the family sets them and not the readout. */
-  readonly exposures?: Exposure[];
   /** The pixels that each pattern covers, if not all. They repeat after `period` patterns, if at all. */
   readonly support?: Rows & { readonly period?: number };
   /**
@@ -63,5 +59,10 @@ export interface Family {
   readonly options: readonly (keyof CameraOptions)[];
   /** Checks those options, and gives the family's part of the spec, with copies of any arrays. */
   resolve(options: CameraOptions, pixels: number): Pick<CameraSpec, 'count'> & Partial<CameraSpec>;
+  /** The showings of each pattern, if the family sets them and not the readout. */
+  readonly exposures?: (spec: CameraSpec) => Exposure[];
+  /** The magnitude that stands for full light, if not 1. It is 0 if the patterns are 0-1 masks already. */
+  readonly peak?: (spec: CameraSpec) => number;
+  /** Builds the tables, when they are first needed. So it must refuse nothing. */
   patterns(spec: CameraSpec): Patterns;
 }

@@ -1,18 +1,17 @@
 // A small picture straight from a window of STOne readings, with one transform and no iteration.
 import { checkInteger, checkNumber, checkOptions } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
-import { firstIndices } from '../core/indices.js';
 import type { Numbers, Raster } from '../core/types.js';
 import { readResult } from '../linalg/boundary.js';
 import { mean } from '../linalg/vector.js';
-import { planHadamardSelection } from '../transforms/hadamard-selection.js';
 import { stoneSelection } from '../transforms/stone-selection.js';
-import { affine, scatterAdd } from '../wasm/kernels.js';
-import { withScope } from '../wasm/scope.js';
+import type { Ints } from '../wasm/array.js';
+import { affine, gatherSigned, hadamardColumns, scatterSigned } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
 import { opticsOf, type Camera } from './camera.js';
 import type { StoneTables } from './families/stone-tables.js';
-import { checkReadingCount, readingsFrom } from './readings.js';
-import { coefficientsOf, lightLeft } from './readout.js';
+import { checkInBands, checkReadingCount } from './readings.js';
+import { coefficientsIn, lightLeft } from './readout.js';
 
 /** The options of {@link preview}. */
 export interface PreviewOptions {
@@ -62,20 +61,34 @@ function coarseColumns(pixelIndex: Int32Array, side: number, size: number): Int3
   return corners;
 }
 
-/** And its rows. */
-function coarseRows(rowIndex: Int32Array, side: number, size: number, start: number): Int32Array {
-  const [rows, seen] = [new Int32Array(size * size), new Uint8Array(size * size)];
+/** A camera's patterns as picks from the Hadamard matrix of a small picture. */
+interface Coarse {
+  rows: Ints;
+  columns: Ints;
+  /** For each pattern, the first of the longest run without a repeated row that ends with it. */
+  runStarts: Int32Array;
+}
+
+function coarsen(
+  owner: Scope,
+  { pixelIndex, rowIndex }: StoneTables,
+  side: number,
+  size: number,
+): Coarse {
   const shift = shiftFor(side, size);
-  for (let k = 0; k < rows.length; k++) {
-    rows[k] = rowIndex[start + k] >> shift;
-    if (seen[rows[k]]++ === 0) continue;
-    throw new ArgumentRangeError(
-      'rowIndex',
-      `one row from each of ${rows.length} equal runs, in patterns ${start} to ${start + rows.length - 1}`,
-      'another order',
-    );
+  const [coarseRows, runStarts] = [0, 1].map(() => new Int32Array(rowIndex.length));
+  const afterLast = new Int32Array(size * size);
+  for (let k = 0, start = 0; k < rowIndex.length; k++) {
+    const row = (coarseRows[k] = rowIndex[k] >> shift);
+    runStarts[k] = start = Math.max(start, afterLast[row]);
+    afterLast[row] = k + 1;
   }
-  return rows;
+  const { rows, columns } = stoneSelection(coarseRows, coarseColumns(pixelIndex, side, size));
+  return {
+    rows: owner.copy('i32', rows),
+    columns: owner.copy('i32', columns),
+    runStarts: owner.charge(runStarts, runStarts.byteLength),
+  };
 }
 
 /**
@@ -85,7 +98,7 @@ function coarseRows(rowIndex: Int32Array, side: number, size: number, start: num
  * const frame = preview(camera, readings, { start: 5000, size: 32 });
  */
 export function preview(camera: Camera, readings: Numbers, options: PreviewOptions = {}): Raster {
-  const { pixelIndex, rowIndex } = tablesOf(camera);
+  const tables = tablesOf(camera);
   const { exposures } = opticsOf(camera);
   const { width: side, count, readingCount } = camera;
   const {
@@ -110,25 +123,30 @@ export function preview(camera: Camera, readings: Numbers, options: PreviewOptio
 
   return withScope((scope) => {
     const area = size * size;
-    // All the rows are planned once. A window then only says which of them each reading belongs to.
-    const whole = scope.resident([pixelIndex, 'preview', size], (owner) =>
-      owner.charge(
-        stoneSelection(firstIndices(area), coarseColumns(pixelIndex, side, size)),
-        8 * area,
-      ),
+    const { rows, columns, runStarts } = scope.resident([tables, 'preview', size], (owner) =>
+      coarsen(owner, tables, side, size),
     );
-    const { adjoint } = planHadamardSelection(scope, 'f64', whole, 1 / (size * side));
-    const rows = scope.copy('i32', coarseRows(rowIndex, side, size, start));
-    const [shown, inOrder] = [0, 1].map(() => scope.allocate('f64', area));
+    if (runStarts[start + area - 1] > start) {
+      throw new ArgumentRangeError(
+        'rowIndex',
+        `one row from each of ${area} equal runs, in patterns ${start} to ${start + area - 1}`,
+        'another order',
+      );
+    }
+    const [raw, table] = [exposures.length, 1].map((each) => scope.allocate('f64', each * area));
     const planes = scope.allocate('f64', channels * area);
     for (let channel = 0; channel < channels; channel++) {
       const first = channel * readingCount + start * exposures.length;
-      shown.set(
-        coefficientsOf(readingsFrom(readings, first, area * exposures.length, offset), exposures),
+      checkInBands('f64', readings, first, raw.length, (band, at) =>
+        affine(raw.subarray(at, at + band.length), 1, band, -offset),
       );
-      affine(shown, 1, shown, (-mean(shown) * light) / (1 + light));
-      scatterAdd(shown, rows, inOrder.fill(0));
-      adjoint(planes.part(channel, area), inOrder);
+      const shown = coefficientsIn(scope, raw, exposures);
+      const scale = 1 / (size * side);
+      affine(shown, scale, shown, (-scale * mean(shown) * light) / (1 + light));
+      // The window has every row once, so the transform's transpose is its inverse.
+      scatterSigned(shown, rows.subarray(start, start + area), table);
+      hadamardColumns(table, 1);
+      gatherSigned(planes.part(channel, area), table, columns);
     }
     return {
       width: size,

@@ -25,7 +25,7 @@ import { knownNoiseOf } from './known-noise.js';
 import { fitExactly } from './least-change.js';
 import { bindMeanReading } from './mean-reading.js';
 import type { Readings } from './readings.js';
-import { coefficientsOf, leavesShift, lightLeft } from './readout.js';
+import { coefficientsOf, keptValues, leavesShift, lightLeft } from './readout.js';
 import { projected } from './whitening/blind.js';
 
 export interface LinearProblem {
@@ -93,11 +93,15 @@ export function linearProblem(scope: Scope, camera: Camera, readings: Readings):
   const raw = scope.allocate('f64', channels * camera.readingCount);
   readings.channels.forEach((values, channel) => raw.set(values, channel * values.length));
   const rawUnit = normalise(raw);
+  const each = exposures[0].gains.length;
+  const [all, length] = [coefficientsOf(raw, exposures), camera.count * each];
   const coefficients = readings.channels.map((_, channel) =>
-    coefficientsOf(raw.part(channel, camera.readingCount).view(), exposures, kept),
+    keptValues(all.subarray(channel * length, (channel + 1) * length), each, kept),
   );
 
-  const unitNoise = sampleNoise(readings).map((draw) => coefficientsOf(draw, exposures, kept));
+  const unitNoise = sampleNoise(readings).map((draw) =>
+    keptValues(coefficientsOf(draw, exposures), each, kept),
+  );
   const noiseShare =
     noise === undefined
       ? undefined

@@ -80,7 +80,7 @@ export function readingAt(readings: Numbers, index: number): number {
 const BAND = 2 ** 14;
 
 /** Checks that `length` readings from `first` on are finite, and shows `use` each band of them. */
-function checkInBands<P extends Precision>(
+export function checkInBands<P extends Precision>(
   precision: P,
   readings: Numbers,
   first: number,
@@ -102,7 +102,7 @@ function checkInBands<P extends Precision>(
 }
 
 /** `length` readings from `first` on, less the offset. */
-export function readingsFrom(
+function readingsFrom(
   readings: Numbers,
   first: number,
   length: number,

@@ -1,19 +1,23 @@
 // How patterns become masks, and how their readings become the patterns' coefficients again.
 import { meanOf } from '../core/statistics.js';
 import { defineOperator, type BoundMaps, type Operator } from '../operators/operator.js';
-import { affine, clamp, combine, exposeMask, gather, scatterAdd, sum } from '../wasm/kernels.js';
-import { withScope } from '../wasm/scope.js';
-import type { Exposure, Patterns } from './patterns.js';
+import type { WasmArray } from '../wasm/array.js';
+import { addStrided, clamp, combine, exposeMask, sum } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
+import type { Optics } from './camera.js';
+import type { Exposure, Family, Patterns } from './patterns.js';
 import type { CameraSpec, Readout } from './spec.js';
 
 export const READOUTS: readonly Readout[] = ['signed', 'paired', 'binary'];
 
 /** The showings of each pattern, in order. */
-export function exposuresFor(readout: Readout, { peak, exposures }: Patterns): Exposure[] {
-  if (exposures) return exposures;
+export function exposuresFor(spec: CameraSpec, family: Family): Exposure[] {
+  if (family.exposures) return family.exposures(spec);
+  const { readout } = spec;
   const asItIs = { bias: 0, gains: [1] };
   if (readout === 'signed') return [asItIs];
-  const mask = peak === undefined ? asItIs : { bias: 0.5, gains: [0.5 / peak] };
+  const peak = family.peak?.(spec) ?? 1;
+  const mask = peak === 0 ? asItIs : { bias: 0.5, gains: [0.5 / peak] };
   return readout === 'binary' ? [mask] : [mask, { bias: 1 - mask.bias, gains: [-mask.gains[0]] }];
 }
 
@@ -49,52 +53,39 @@ const WHOLE_PICTURE: BoundMaps = {
 };
 
 /** The operator whose rows are the masks as shown. */
-export function maskOperator(
-  { width, height, count }: CameraSpec,
-  patterns: Patterns,
-  exposures: Exposure[],
-): Operator {
+export function maskOperator(optics: Optics): Operator {
+  const { spec, exposures } = optics;
+  const [count, cols] = [spec.count, spec.width * spec.height];
   const [shown, parts] = [exposures.length, exposures[0].gains.length];
   const plain = exposures.every(({ bias, gains }, showing) => bias === 0 && gains[showing] === 1);
-  return defineOperator({ rows: count * shown, cols: width * height }, (scope, precision) => {
+  return defineOperator({ rows: count * shown, cols }, (scope, precision) => {
+    const { patterns } = optics;
     const S = patterns.bind(scope, precision);
     if (plain) return S;
     const support = patterns.support?.bind(scope, precision) ?? WHOLE_PICTURE;
-    const [ofShowing, ofPart] = [shown, parts].map((stride) =>
-      Array.from({ length: stride }, (_, first) =>
-        scope.resident(['every', stride, first, count], (owner) =>
-          owner.copy(
-            'i32',
-            new Int32Array(count).map((_, k) => k * stride + first),
-          ),
-        ),
-      ),
+    const [coefficients, light, lit] = [count * parts, count, cols].map((length) =>
+      scope.allocate(precision, length),
     );
-    const coefficients = scope.allocate(precision, count * parts);
-    const [light, readings, values] = [0, 1, 2].map(() => scope.allocate(precision, count));
-    const lit = scope.allocate(precision, width * height);
     return {
       apply(out, x) {
         S.apply(coefficients, x);
         support.apply(light, x);
         out.fill(0);
         exposures.forEach(({ bias, gains }, showing) => {
-          affine(readings, bias, light, 0);
+          const readings = out.subarray(showing);
+          addStrided(readings, shown, bias, light, 1);
           gains.forEach((gain, part) => {
-            gather(values, coefficients, ofPart[part]);
-            combine(readings, 1, readings, gain, values);
+            if (gain !== 0) addStrided(readings, shown, gain, coefficients.subarray(part), parts);
           });
-          scatterAdd(readings, ofShowing[showing], out);
         });
       },
       adjoint(out, y) {
         for (const total of [coefficients, light]) total.fill(0);
         exposures.forEach(({ bias, gains }, showing) => {
-          gather(readings, y, ofShowing[showing]);
-          combine(light, 1, light, bias, readings);
+          const readings = y.subarray(showing);
+          addStrided(light, 1, bias, readings, shown);
           gains.forEach((gain, part) => {
-            affine(values, gain, readings, 0);
-            scatterAdd(values, ofPart[part], coefficients);
+            if (gain !== 0) addStrided(coefficients.subarray(part), parts, gain, readings, shown);
           });
         });
         S.adjoint(out, coefficients);
@@ -105,41 +96,60 @@ export function maskOperator(
   });
 }
 
-/** The least-squares coefficients of each `kept` pattern, from one channel's raw readings. */
-export function coefficientsOf(
-  readings: Float64Array,
-  exposures: Exposure[],
-  kept?: Int32Array,
-): Float64Array {
-  const [shown, parts] = [exposures.length, exposures[0].gains.length];
-  const count = kept?.length ?? readings.length / shown;
-  const coefficients = new Float64Array(count * parts);
-  for (let part = 0; part < parts; part++) {
+/** For each part of a pattern, the least-squares weight of each showing. */
+function weightsOf(exposures: Exposure[]): number[][] {
+  return exposures[0].gains.map((_, part) => {
     const energy = exposures.reduce((total, { gains }) => total + gains[part] ** 2, 0);
-    for (let showing = 0; showing < shown; showing++) {
-      const weight = exposures[showing].gains[part] / energy;
-      for (let i = 0; i < count && weight !== 0; i++)
-        coefficients[i * parts + part] += weight * readings[(kept ? kept[i] : i) * shown + showing];
-    }
-  }
+    return exposures.map(({ gains }) => gains[part] / energy);
+  });
+}
+
+/** The coefficients of the patterns, from the raw readings of any number of channels. */
+export function coefficientsIn(
+  scope: Scope,
+  readings: WasmArray<'f64'>,
+  exposures: Exposure[],
+): WasmArray<'f64'> {
+  const [shown, parts] = [exposures.length, exposures[0].gains.length];
+  const coefficients = scope.zeros('f64', (readings.length / shown) * parts);
+  weightsOf(exposures).forEach((weights, part) =>
+    weights.forEach((weight, showing) => {
+      if (weight !== 0)
+        addStrided(coefficients.subarray(part), parts, weight, readings.subarray(showing), shown);
+    }),
+  );
   return coefficients;
+}
+
+/** The same as a new array. */
+export function coefficientsOf(
+  readings: Float64Array | WasmArray<'f64'>,
+  exposures: Exposure[],
+): Float64Array {
+  return withScope((scope) => coefficientsIn(scope, scope.copy('f64', readings), exposures).read());
+}
+
+/** The values of the `kept` patterns, where each pattern has a run of `each`. */
+export function keptValues(values: Float64Array, each: number, kept?: Int32Array): Float64Array {
+  if (!kept) return values;
+  const some = new Float64Array(kept.length * each);
+  for (let i = 0; i < kept.length; i++)
+    for (let j = 0; j < each; j++) some[i * each + j] = values[kept[i] * each + j];
+  return some;
 }
 
 /** What `coefficientsOf` leaves in a coefficient, for each unit of light on the pattern's support. */
 export function lightLeft(exposures: Exposure[]): number {
   return meanOf(
-    coefficientsOf(
-      Float64Array.from(exposures, ({ bias }) => bias),
-      exposures,
+    weightsOf(exposures).map((weights) =>
+      weights.reduce((total, weight, showing) => total + weight * exposures[showing].bias, 0),
     ),
   );
 }
 
 /** Whether a pattern's masks add up to an even light, so that their readings cancel an offset. */
 export function isBalanced(exposures: Exposure[]): boolean {
-  return coefficientsOf(new Float64Array(exposures.length).fill(1), exposures).every(
-    (left) => left === 0,
-  );
+  return weightsOf(exposures).every((weights) => meanOf(weights) === 0);
 }
 
 /** Whether `coefficientsOf` leaves an unknown number added to them all: the offset, or the light. */

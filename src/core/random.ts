@@ -36,7 +36,8 @@ const WORD = 0x1_0000_0000;
 
 /** The xoshiro128** generator of Blackman and Vigna. */
 export class Random {
-  private readonly state = new Int32Array(4);
+  /** The kernels that make masks carry on from a copy of it. */
+  readonly state = new Int32Array(4);
   private spareNormal = NaN;
 
   /** Different `stream`s of one seed are independent, so that one use never shifts another. */

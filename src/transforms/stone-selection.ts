@@ -2,7 +2,9 @@
 // With base-4 digits i = (i₁i₀) and j = (j₁j₀), that factor's sign is
 // (−1)^(i₀i₁ + j₀j₁ + i₀j₁ + i₁j₀): Sylvester's matrix with the two bits of each row digit swapped,
 // and with a row or column negated once for each of its digits that is 3.
-import { NEGATED, type HadamardSelection } from './hadamard-selection.js';
+import { stonePicks } from '../wasm/kernels.js';
+import { withScope } from '../wasm/scope.js';
+import type { HadamardSelection } from './hadamard-selection.js';
 
 const LOW_BITS = 0x55555555;
 
@@ -10,18 +12,15 @@ export function isPowerOfFour(size: number): boolean {
   return (size & (size - 1)) === 0 && (size & LOW_BITS) !== 0;
 }
 
-function signOf(index: number): number {
-  let threes = index & (index >> 1) & LOW_BITS;
-  for (let shift = 16; shift > 1; shift >>= 1) threes ^= threes >> shift;
-  return threes & 1 ? NEGATED : 0;
+function picksOf(indices: Int32Array, swap: number): Int32Array {
+  return withScope((scope) => {
+    const picks = scope.copy('i32', indices);
+    stonePicks(picks, swap);
+    return picks.read();
+  });
 }
 
 /** These rows and columns of the STOne matrix of size `columns.length`, scaled to ±1. */
 export function stoneSelection(rows: Int32Array, columns: Int32Array): HadamardSelection {
-  return {
-    order: columns.length,
-    core: 1,
-    rows: rows.map((row) => ((row & LOW_BITS) << 1) | ((row >> 1) & LOW_BITS) | signOf(row)),
-    columns: columns.map((column) => column | signOf(column)),
-  };
+  return { order: columns.length, core: 1, rows: picksOf(rows, 1), columns: picksOf(columns, 0) };
 }

@@ -72,7 +72,9 @@ describe.each(CAMERAS)('$name', ({ make, readout, twoLevel }) => {
   });
 
   test('a complete noiseless capture gives the scene', () => {
-    expectClose(quickly(camera, readings, { noise: 0 }), scene.data, 1e-4);
+    // Rounding to Float32 is noise too, which square Gaussian masks magnify a thousandfold.
+    const exact = camera.operator.apply(Float64Array.from(scene.data));
+    expectClose(quickly(camera, exact, { noise: 0 }), scene.data, 1e-4);
   });
 
   test('missing readings are ignored', () => {

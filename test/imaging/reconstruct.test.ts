@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { createCamera, psnr, reconstruct, testScene } from '../../src/index.js';
-import { expectClose, mean, PROPERTY, std } from '../support/arrays.js';
+import { expectClose, mean, PROPERTY, std, withNoise } from '../support/arrays.js';
 import { camera, METHODS, readings, scene, size } from './capture.js';
 
 const score = (...args) => psnr(reconstruct(...args).image, scene);
@@ -87,7 +87,7 @@ describe.each(METHODS)('%o', (options) => {
       const large = testScene({ width: 128 });
       const wide = createCamera({ width: 128, height: 128, rate: 0.3, seed });
       const noise = 0.4 * std(wide.measure(large).subarray(1));
-      const noisy = wide.measure(large, { noise, seed });
+      const noisy = withNoise(wide.measure(large), noise, seed);
       const results = [undefined, noise, 0].map((value) =>
         reconstruct(wide, noisy, { ...options, noise: value }),
       );

@@ -14,6 +14,12 @@ export function normals(length, seed, Floats = Float64Array) {
   return Floats.from({ length }, () => random.normal());
 }
 
+/** Readings plus normal noise that no change to the library's own detector can alter. */
+export function withNoise(readings, deviation, seed) {
+  const random = new Random(seed, 100);
+  return readings.map((value) => value + deviation * random.normal());
+}
+
 export const range = (length) => Array.from({ length }, (_, i) => i);
 
 export function innerProduct(a, b) {

@@ -1,4 +1,5 @@
 import { createCamera, testScene, trainTemplate } from '../../src/index.js';
+import { withNoise } from '../support/arrays.js';
 
 export const size = { width: 96, height: 64 };
 export const ground = testScene(size).data.map((value) => 0.3 + 0.4 * value);
@@ -45,6 +46,6 @@ export function train(options = {}, look = LOOKS.car) {
 export function rig(options = {}) {
   const camera = createCamera({ ...size, rate: 0.05, seed: 3, ...options });
   let seed = 0;
-  const sense = (boxes) => camera.measure(draw(boxes), { noise: 0.05, seed: seed++ });
+  const sense = (boxes) => withNoise(camera.measure(draw(boxes)), 0.05, seed++);
   return { camera, sense, background: [sense([]), sense([]), sense([])] };
 }

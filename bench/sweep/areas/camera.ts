@@ -1,4 +1,5 @@
 import { createCamera, preview, type Camera, type CameraOptions } from 'sparsight';
+import { opticsOf } from '../../../dist/camera/camera.js';
 import { cases, type Area, type Case, type Work } from '../entry.js';
 import { noisePicture } from '../inputs.js';
 import { BLOCK, CAMERAS, DENSE_SIZES, ownMasks, productWork, SIZES } from '../cameras.js';
@@ -8,6 +9,9 @@ const DRAW = 12;
 
 /** The rate of `flops` is that of four lanes, which work that is serial by nature cannot use. */
 const SCALAR = 4;
+
+/** A camera builds its tables on first use. This is that step alone. */
+const withTables = (camera: Camera): unknown => opticsOf(camera).patterns;
 
 /** What the tables of each family need. */
 function tableWork({ width, height, count, spec }: Camera): Work {
@@ -57,7 +61,7 @@ const named = (name: string, sizes: [number, number][]): [string, [number, numbe
 
 export default {
   createCamera: eachCamera((options) => ({
-    run: () => createCamera(options),
+    run: () => withTables(createCamera(options)),
     against: tableWork(createCamera(options)),
   })),
 
@@ -139,7 +143,7 @@ export default {
   'createCamera: first': cases(named('half the patterns', SIZES), ([width, height]) => {
     const camera = createCamera({ width, height, rate: 0.3 });
     const count = camera.count >> 1;
-    return { run: () => camera.first(count), against: tableWork(camera.first(count)) };
+    return { run: () => withTables(camera.first(count)), against: tableWork(camera.first(count)) };
   }),
 
   // One transform of the window, in Float64, whatever the camera's size.

@@ -76,6 +76,8 @@ export function blockwise(family: Family): Family {
   return {
     options: family.options,
 
+    peak: (spec) => family.peak?.({ ...spec, ...(spec.blockSize as Size) }) ?? 1,
+
     resolve(options, pixels) {
       const { masks } = options;
       const block = checkBlock(options.blockSize);
@@ -100,7 +102,6 @@ export function blockwise(family: Family): Family {
       const support = tiledRows(tiling, (out) => out.fill(1));
       return {
         ...rows,
-        peak: tile.peak,
         exactStep: tile.exactStep === 0 ? 0 : undefined,
         support: { ...support, period: tiling.tiles },
         whiten: (scope, request) =>

@@ -92,12 +92,9 @@ export function bindTiles(
   matrices: Matrix<Floats>[],
 ): BoundOperator {
   const pixels = scope.resident([tiling], (owner) => owner.copy('i32', pixelsByTile(tiling)));
-  const places = scope.copy(
-    'i32',
-    rowPlaces(
-      tiling,
-      matrices.map(({ rows }) => rows),
-    ),
+  const rowCounts = matrices.map(({ rows }) => rows);
+  const places = scope.resident([tiling, ...rowCounts], (owner) =>
+    owner.copy('i32', rowPlaces(tiling, rowCounts)),
   );
   const [tiles, readings] = [pixels, places].map(({ length }) => scope.allocate(precision, length));
   let [pixel, reading] = [0, 0];

@@ -1,8 +1,9 @@
 // The user's own masks.
-import { checkMatrix, nonFiniteError } from '../../core/check-arrays.js';
+import { checkMatrix } from '../../core/check-arrays.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { extremesOf } from '../../core/statistics.js';
 import { typeName, type Matrix, type Numbers } from '../../core/types.js';
+import { withScope } from '../../wasm/scope.js';
 import type { Family } from '../patterns.js';
 import type { Readout } from '../spec.js';
 import { resolveCount } from './count.js';
@@ -10,14 +11,11 @@ import { densePatterns } from './dense-patterns.js';
 
 /** A copy of the first `length` values. Bytes stay bytes, which keeps a saved capture small. */
 function firstValues(data: Numbers, length: number): Uint8Array | Int8Array | Float32Array {
-  const Copy = { Uint8Array, Int8Array }[typeName(data)] ?? Float32Array;
-  const copy = new Copy(
-    ArrayBuffer.isView(data) ? data.subarray(0, length) : data.slice(0, length),
-  );
-  for (let index = 0; Copy === Float32Array && index < length; index++) {
-    if (!Number.isFinite(copy[index])) throw nonFiniteError('masks.data', data, index);
-  }
-  return copy;
+  const first = ArrayBuffer.isView(data) ? data.subarray(0, length) : data.slice(0, length);
+  const Bytes = { Uint8Array, Int8Array }[typeName(data)];
+  return Bytes
+    ? new Bytes(first)
+    : withScope((scope) => scope.input('masks.data', 'f32', first).read());
 }
 
 /** Whether the masks go below 0. Any that a readout must shift or invert have to stay within ±1. */
@@ -48,11 +46,12 @@ export const custom: Family = {
     return { count, masks: { rows: count, cols, data: firstValues(data, count * cols) } };
   },
 
-  patterns({ masks, readout }) {
+  peak: ({ masks, readout }) => Number(isSigned((masks as Matrix<Numbers>).data, readout)),
+
+  patterns({ masks }) {
     const { rows, cols, data } = masks as Matrix<ReturnType<typeof firstValues>>;
-    const peak = readout === 'signed' || isSigned(data, readout) ? 1 : undefined;
-    return densePatterns(rows, cols, peak, (row, k) =>
-      row.set(data.subarray(k * cols, (k + 1) * cols)),
+    return densePatterns(rows, cols, (out, k) =>
+      out.set(data.subarray(k * cols, k * cols + out.length)),
     );
   },
 };

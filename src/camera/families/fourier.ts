@@ -1,11 +1,9 @@
 // Fringes (1 + cos(θ + 2πj/steps))/2, shown at each of 3 or 4 phases j.
 import { checkChoice } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
-import { checkSeed, Random } from '../../core/random.js';
-import { oppositeFrequency } from '../../operators/masked-fourier.js';
 import type { Family } from '../patterns.js';
 import type { CameraSpec } from '../spec.js';
-import { frequencyOf, resolveOrder, sortGrid, variableDensityKey } from './order.js';
+import { resolveOrder, sortFrequencies, squaredFrequency } from './order.js';
 import { signedFrequency, wavePatterns } from './wave-patterns.js';
 
 const SIN_THIRD = Math.sqrt(3) / 2;
@@ -27,13 +25,13 @@ const PHASES = {
 
 /** Half the spectrum determines a real picture, so the opposite half comes after it. */
 function frequencies(spec: CameraSpec): Int32Array {
-  const { width, height, count, order, seed } = spec;
-  const random = new Random(checkSeed(seed));
-  return sortGrid(width, height, count, (u, v) => {
-    if (oppositeFrequency(u * width + v, spec) < u * width + v) return Infinity;
-    const frequency =
-      2 * frequencyOf(signedFrequency(u, height), signedFrequency(v, width), width, height);
-    return order === 'low-first' ? frequency : variableDensityKey(frequency, random);
+  const { width, height } = spec;
+  return sortFrequencies(spec, {
+    down: (u) => squaredFrequency(2 * signedFrequency(u, height), height, width),
+    along: (v) => squaredFrequency(2 * signedFrequency(v, width), width, height),
+    drawn: spec.order !== 'low-first',
+    // Some rows are their own opposites.
+    lengthOf: (u) => ((2 * u) % height === 0 ? (width >> 1) + 1 : 2 * u < height ? width : 0),
   });
 }
 
@@ -53,13 +51,12 @@ export const fourier: Family = {
     return { ...resolveOrder(options, pixels, ['variable-density', 'low-first']), steps };
   },
 
-  patterns(spec) {
-    const { order, steps = 4 } = spec;
-    const indices = typeof order === 'string' ? frequencies(spec) : (order as Int32Array);
-    return wavePatterns(
+  exposures: ({ steps = 4 }) =>
+    PHASES[steps].map(([cos, sin]) => ({ bias: 0.5, gains: [cos / 2, sin / 2] })),
+
+  patterns: (spec) =>
+    wavePatterns(
       spec,
-      indices,
-      PHASES[steps].map(([cos, sin]) => ({ bias: 0.5, gains: [cos / 2, sin / 2] })),
-    );
-  },
+      typeof spec.order === 'string' ? frequencies(spec) : (spec.order as Int32Array),
+    ),
 };

@@ -55,15 +55,16 @@ interface Step {
   adjoint: boolean;
 }
 
-/** One level, in place. `table` and `scratch` are whole pictures with rows of `stride`. */
+/** One level, in place unless `from` is given. All three are whole pictures with rows of `stride`. */
 export function stepLevel(
   table: Floats,
   scratch: Floats,
   stride: number,
   { width, height, coarse }: Level,
   { sign, gain, adjoint }: Step,
+  from = table,
 ): void {
-  haarAcross(scratch, table, stride, width, height, width - coarse.width, sign, gain, adjoint);
+  haarAcross(scratch, from, stride, width, height, width - coarse.width, sign, gain, adjoint);
   haarDown(table, scratch, stride, width, height, height - coarse.height, sign, gain, adjoint);
 }
 
@@ -79,10 +80,11 @@ export function bindHaar(
   const [table, scratch] = [0, 1].map(() => scope.allocate(precision, width * height));
   return {
     apply(out, x) {
-      table.set(x);
-      for (const level of levels)
-        stepLevel(table, scratch, width, level, { sign, gain: 1, adjoint: false });
-      gather(out, table, places);
+      const coefficients = levels.reduce((from, level) => {
+        stepLevel(table, scratch, width, level, { sign, gain: 1, adjoint: false }, from);
+        return table;
+      }, x);
+      gather(out, coefficients, places);
     },
     adjoint(out, y) {
       scatterAdd(y, places, out.fill(0));

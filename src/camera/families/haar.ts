@@ -1,24 +1,29 @@
 // Haar wavelets with values of 0 and ±1. An index is a place in the nested rectangles of a transform.
 import { checkInteger } from '../../core/check.js';
-import { checkSeed, Random } from '../../core/random.js';
-import { multiply } from '../../wasm/kernels.js';
+import { jitterKeys, multiply } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Family, Rows, Whitening } from '../patterns.js';
+import type { CameraSpec } from '../spec.js';
 import { mergeRepeats } from '../whitening/merge-repeats.js';
 import { scaled } from '../whitening/scaled.js';
+import { streamOf } from './draws.js';
 import { whitenBinaryHaar } from './haar-binary.js';
-import { bindHaar, levelAt, mostLevels, pyramidOf, type Pyramid } from './haar-pyramid.js';
+import { bindHaar, mostLevels, pyramidOf, type Pyramid } from './haar-pyramid.js';
 import { resolveOrder, sortGrid } from './order.js';
 
 /** A level's diagonal details come last. Places are shuffled, so the picture sharpens evenly. */
-function coarseToFine(pyramid: Pyramid, count: number, random: Random): Int32Array {
-  const { width, height, levels } = pyramid;
-  return sortGrid(width, height, count, (row, column) => {
-    const level = levelAt(pyramid, row, column);
-    if (level === levels.length) return 0;
-    const { coarse } = levels[level];
-    const diagonal = row >= coarse.height && column >= coarse.width;
-    return 4 * (levels.length - level) + (diagonal ? 2 : 0) + random.uniform();
+function coarseToFine(spec: CameraSpec, { levels }: Pyramid): Int32Array {
+  return sortGrid(spec, (keys, scope) => {
+    const view = keys.fill(0).view();
+    levels.forEach(({ width, height, coarse }, level) => {
+      const key = 4 * (levels.length - level);
+      for (let row = 0, start = 0; row < height; row++, start += spec.width) {
+        const low = row >= coarse.height;
+        if (low) view.fill(key, start, start + coarse.width);
+        view.fill(low ? key + 2 : key, start + coarse.width, start + width);
+      }
+    });
+    jitterKeys(keys, streamOf(scope, spec.seed));
   });
 }
 
@@ -74,15 +79,11 @@ export const haar: Family = {
   },
 
   patterns(spec) {
-    const { count, order, levels = 0, seed } = spec;
+    const { order, levels = 0 } = spec;
     const pyramid = pyramidOf(spec, levels);
-    const indices =
-      typeof order === 'string'
-        ? coarseToFine(pyramid, count, new Random(checkSeed(seed)))
-        : (order as Int32Array);
+    const indices = typeof order === 'string' ? coarseToFine(spec, pyramid) : (order as Int32Array);
     return {
       ...haarRows(pyramid, indices, -1),
-      peak: 1,
       support: haarRows(pyramid, indices, 1),
       whiten(scope, { kept, light }) {
         const { distinct, average } = mergeRepeats(

@@ -37,7 +37,6 @@ function writeRow(out: Pixels, { order, core, columns }: HadamardSelection, pick
 export function hadamardPatterns(selection: HadamardSelection, mayRepeat = false): Patterns {
   const { order, rows, columns } = selection;
   return {
-    peak: 1,
     bind: (scope, precision) => planHadamardSelection(scope, precision, selection),
     write: (out, k) => writeRow(out, selection, rows[k]),
 

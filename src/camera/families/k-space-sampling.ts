@@ -1,17 +1,23 @@
 // Orders in which to sample a spectrum. Each is one list whatever the count, and starts at the centre.
-import { Random } from '../../core/random.js';
-import type { Size } from '../../core/types.js';
-import { sortGrid, variableDensityKey } from './order.js';
+import { firstIndices } from '../../core/indices.js';
+import { takeOutsideDiscs } from '../../wasm/kernels.js';
+import { withScope } from '../../wasm/scope.js';
+import type { CameraSpec } from '../spec.js';
+import { sampleOf, streamOf } from './draws.js';
+import { placesOf, sortFrequencies } from './order.js';
 import { turn } from './turn.js';
 import { signedFrequency } from './wave-patterns.js';
 
 /** Calls `take` with frequencies (u, v), until that returns true. It may repeat some and leave some out. */
-type Sampling = (grid: Size, random: Random, take: (u: number, v: number) => boolean) => void;
+type Path = (spec: CameraSpec, take: (u: number, v: number) => boolean) => void;
 
 /** Whole rows, drawn with variable density, each from its middle outwards. */
-const cartesian: Sampling = ({ width, height }, random, take) => {
-  const rows = sortGrid(1, height, height, (row) =>
-    variableDensityKey(2 * Math.abs(signedFrequency(row, height)), random),
+const cartesian: Path = ({ width, height, seed }, take) => {
+  const down = (row: number): number =>
+    4 * signedFrequency(row, height) * signedFrequency(row, height);
+  const rows = sortFrequencies(
+    { width: 1, height, count: height, seed },
+    { down, along: () => 0, drawn: true },
   );
   for (const row of rows) {
     for (let step = 0; step < width; step++)
@@ -23,12 +29,13 @@ const cartesian: Sampling = ({ width, height }, random, take) => {
 const GOLDEN = [514_229, 832_040];
 
 /** Spokes through the centre, each from its middle outwards. */
-const radial: Sampling = ({ width, height }, _, take) => {
+const radial: Path = ({ width, height }, take) => {
   for (let spoke = 0; spoke < 4 * Math.min(width, height); spoke++) {
     const [cos, sin] = turn(spoke * GOLDEN[0], 2 * GOLDEN[1]);
     const longer = Math.max(Math.abs(sin * height), Math.abs(cos * width));
     for (let step = 0; 2 * step <= Math.max(width, height); step++) {
-      const [u, v] = [sin * height, cos * width].map((span) => Math.round((step * span) / longer));
+      const u = Math.round((step * (sin * height)) / longer);
+      const v = Math.round((step * (cos * width)) / longer);
       if (take(u, v) || take(-u, -v)) return;
     }
   }
@@ -37,7 +44,7 @@ const radial: Sampling = ({ width, height }, _, take) => {
 const SPIRAL_TURNS = 3;
 
 /** Arms whose radius grows with the square of their angle, out to the corners. */
-const spiral: Sampling = ({ width, height }, _, take) => {
+const spiral: Path = ({ width, height }, take) => {
   const steps = 5 * SPIRAL_TURNS * Math.max(width, height);
   const [stepCos, stepSin] = turn(SPIRAL_TURNS, steps);
   for (let arm = 0; arm < Math.min(width, height); arm++) {
@@ -54,46 +61,24 @@ const spiral: Sampling = ({ width, height }, _, take) => {
  * Random samples, none inside another's disc, whose radius grows with its frequency. When no more
  * fit, all the discs shrink, so every prefix is evenly spread.
  */
-const poissonDisc: Sampling = ({ width, height }, random, take) => {
+function poissonDisc({ width, height, count, seed }: CameraSpec): Int32Array {
+  // Places here have frequency 0 in the middle.
   const [top, left] = [height >> 1, width >> 1];
-  const candidates = new Int32Array(1 + width * height).fill(top * width + left);
-  candidates.set(random.sample(width * height), 1);
-  const covered = new Uint8Array(width * height);
-  const taken: number[] = [];
-  function cover(place: number, scale: number): void {
-    const [row, column] = [Math.floor(place / width), place % width];
-    const radius =
-      scale * (1 + Math.sqrt((row - top) * (row - top) + (column - left) * (column - left)));
-    const reach = Math.floor(radius);
-    for (let y = Math.max(0, row - reach); y <= Math.min(height - 1, row + reach); y++) {
-      const half = Math.floor(Math.sqrt(radius * radius - (y - row) * (y - row)));
-      const end = y * width + Math.min(width, column + half + 1);
-      for (let at = y * width + Math.max(0, column - half); at < end; at++) covered[at] = 1;
-    }
-  }
-  for (let scale = 0.5; ; scale *= 0.8) {
-    covered.fill(0);
-    for (const place of taken) cover(place, scale);
-    for (let i = 0; i < candidates.length; i++) {
-      const place = candidates[i];
-      if (covered[place]) continue;
-      if (take(Math.floor(place / width) - top, (place % width) - left)) return;
-      taken.push(place);
-      cover(place, scale);
-    }
-  }
-};
+  return withScope((scope) => {
+    const candidates = sampleOf(scope, streamOf(scope, seed), width * height);
+    const covered = scope.allocate('u8', ((width * height) >> 3) + 9);
+    const taken = scope.allocate('i32', count).set([top * width + left]);
+    for (let scale = 0.5, found = 1; found < count; scale *= 0.8)
+      found = takeOutsideDiscs(taken, found, candidates, covered.fill(0), width, height, scale);
+    const down = firstIndices(height).map((row) => ((row - top + height) % height) * width);
+    const along = firstIndices(width).map((column) => (column - left + width) % width);
+    return placesOf(down, along, taken);
+  });
+}
 
-export const SAMPLINGS: Record<string, Sampling> = {
-  'poisson-disc': poissonDisc,
-  cartesian,
-  radial,
-  spiral,
-};
-
-/** The first `count` indices u·width + v. What a sampling leaves out comes at its end. */
-export function sampleSpectrum(grid: Size, name: string, count: number, seed: number): Int32Array {
-  const { width, height } = grid;
+/** What a path leaves out comes at its end. */
+function follow(path: Path, spec: CameraSpec): Int32Array {
+  const { width, height, count } = spec;
   const indices = new Int32Array(count);
   const taken = new Uint8Array(width * height);
   let next = 0;
@@ -101,11 +86,19 @@ export function sampleSpectrum(grid: Size, name: string, count: number, seed: nu
     if (!taken[index]) indices[next++] = index;
     taken[index] = 1;
   }
-  SAMPLINGS[name](grid, new Random(seed), (u, v) => {
+  path(spec, (u, v) => {
     if (2 * Math.abs(u) <= height && 2 * Math.abs(v) <= width)
-      take(((u + height) % height) * width + ((v + width) % width));
+      take((u < 0 ? u + height : u) * width + (v < 0 ? v + width : v));
     return next === count;
   });
   for (let index = 0; next < count; index++) take(index);
   return indices;
 }
+
+/** Each gives the first `count` indices u·width + v. */
+export const SAMPLINGS: Record<string, (spec: CameraSpec) => Int32Array> = {
+  'poisson-disc': poissonDisc,
+  cartesian: (spec) => follow(cartesian, spec),
+  radial: (spec) => follow(radial, spec),
+  spiral: (spec) => follow(spiral, spec),
+};

@@ -3,13 +3,13 @@
 // stored, and a product takes N·log N operations. Where N is not a power of two, each round
 // transforms the longest such run at either end.
 import { firstIndices } from '../../core/indices.js';
-import { checkSeed, Random } from '../../core/random.js';
+import { checkSeed } from '../../core/random.js';
 import type { Precision } from '../../core/types.js';
 import type { BoundMaps } from '../../operators/operator.js';
-import { NEGATED } from '../../transforms/hadamard-selection.js';
 import type { Floats, WasmArray } from '../../wasm/array.js';
 import {
   affine,
+  drawSigns,
   gather,
   gatherSigned,
   hadamardColumns,
@@ -20,6 +20,7 @@ import {
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Family } from '../patterns.js';
 import { resolveCount } from './count.js';
+import { sampleOf, streamOf } from './draws.js';
 
 const ROUNDS = 3;
 
@@ -76,18 +77,21 @@ export const orthoprojector: Family = {
     seed: checkSeed(options.seed),
   }),
 
+  peak: ({ width, height }) => Math.min(1, PEAK_DEVIATIONS / Math.sqrt(width * height)),
+
   patterns({ width, height, count, seed }) {
     const cols = width * height;
-    const random = new Random(checkSeed(seed));
-    const shuffles = Array.from({ length: ROUNDS }, () => {
-      const picks = random.sample(cols);
-      for (let i = 0; i < cols; i++) picks[i] |= random.bits() & NEGATED;
-      return picks;
+    const shuffles = withScope((scope) => {
+      const stream = streamOf(scope, seed);
+      return Array.from({ length: ROUNDS }, () => {
+        const picks = sampleOf(scope, stream, cols);
+        drawSigns(picks, stream);
+        return picks.read();
+      });
     });
     const all = firstIndices(count);
     return {
       exactStep: 0,
-      peak: Math.min(1, PEAK_DEVIATIONS / Math.sqrt(cols)),
       bind: (scope, precision) => bindRows(scope, precision, shuffles, all),
 
       write: (out, k) =>

@@ -1,9 +1,9 @@
 // Patterns of independent random values. Each has a stream of its own, so it can be made alone.
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { checkSeed, Random } from '../../core/random.js';
-import { extremesOf } from '../../core/statistics.js';
-import { lookUpFields } from '../../wasm/kernels.js';
-import { withScope } from '../../wasm/scope.js';
+import type { Ints, Pixels } from '../../wasm/array.js';
+import { drawLevels, drawPlusMinus, maxAbs } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Family } from '../patterns.js';
 import { resolveCount } from './count.js';
 import { densePatterns } from './dense-patterns.js';
@@ -11,9 +11,11 @@ import { densePatterns } from './dense-patterns.js';
 /** Far from the streams that noise and solvers take from the same seed. */
 const FIRST_STREAM = 1 << 30;
 
-/** Each value is one of the levels, picked by `bits` random bits. */
-function randomMatrix(bits: number, makeLevels: () => Float32Array): Family {
-  let table: { levels: Float32Array; peak: number } | undefined;
+/** `drawer` gives the function that fills one pattern. */
+function randomMatrix(
+  exactStep: number,
+  drawer: (scope: Scope) => (row: Pixels, stream: Ints) => void,
+): Family {
   return {
     options: ['seed', 'blockSize'],
 
@@ -24,23 +26,17 @@ function randomMatrix(bits: number, makeLevels: () => Float32Array): Family {
     },
 
     patterns({ width, height, count, seed }) {
-      if (!table) {
-        const levels = makeLevels();
-        table = { levels, peak: extremesOf(levels)[1] };
-      }
-      const { levels, peak } = table;
-      const patterns = densePatterns(count, width * height, peak, (row, k) =>
+      const cols = width * height;
+      const patterns = densePatterns(count, cols, (out, first) =>
         withScope((scope) => {
-          const values = scope.resident([levels, row.kind], (owner) =>
-            owner.copy(row.kind, levels),
-          );
-          const words = scope.allocate('i32', Math.ceil((row.length * bits) / 32));
-          const random = new Random(checkSeed(seed), FIRST_STREAM + k);
-          for (let i = 0, view = words.view(); i < view.length; i++) view[i] = random.bits();
-          lookUpFields(row, words, values, bits);
+          const [draw, stream] = [drawer(scope), scope.allocate('i32', 4)];
+          for (let k = 0; k * cols < out.length; k++) {
+            const { state } = new Random(checkSeed(seed), FIRST_STREAM + first + k);
+            draw(out.part(k, cols), stream.set(state));
+          }
         }),
       );
-      return { ...patterns, exactStep: bits === 1 ? 2 : 0 };
+      return { ...patterns, exactStep };
     },
   };
 }
@@ -55,5 +51,17 @@ function normalLevels(): Float32Array {
   return new Float32Array(1 << 16).map((_, i) => half[i >> 1] / (i & 1 ? -deviation : deviation));
 }
 
-export const gaussian = randomMatrix(16, normalLevels);
-export const bernoulli = randomMatrix(1, () => Float32Array.of(1, -1));
+let levels: Float32Array | undefined;
+
+const levelsIn = (scope: Scope): Pixels =>
+  scope.resident(['normal levels'], (owner) => owner.copy('f32', (levels ??= normalLevels())));
+
+export const gaussian: Family = {
+  ...randomMatrix(0, (scope) => {
+    const table = levelsIn(scope);
+    return (row, stream) => drawLevels(row, table, stream);
+  }),
+  peak: () => withScope((scope) => maxAbs(levelsIn(scope))),
+};
+
+export const bernoulli = randomMatrix(2, () => drawPlusMinus);

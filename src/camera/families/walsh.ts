@@ -2,34 +2,47 @@
 import { checkChoice } from '../../core/check.js';
 import { ArgumentTypeError } from '../../core/errors.js';
 import { firstIndices } from '../../core/indices.js';
-import { checkSeed, Random } from '../../core/random.js';
 import { IDENTITY } from '../../operators/operator.js';
+import { affine } from '../../wasm/kernels.js';
 import type { Family, Whitening } from '../patterns.js';
 import type { CameraSpec } from '../spec.js';
 import { mergeRepeats } from '../whitening/merge-repeats.js';
 import { tighten } from '../whitening/tighten.js';
 import { hadamardPatterns } from './hadamard-patterns.js';
-import { frequencyOf, resolveOrder, sortGrid, variableDensityKey } from './order.js';
+import { placesOf, resolveOrder, sortFrequencies, sortGrid, squaredFrequency } from './order.js';
 import { solveCorners, walshAxis } from './walsh-basis.js';
 
+/** Sorts by the whole numbers slope·v + first, with the two that `lineOf` gives for each u. */
+function sortLines(spec: CameraSpec, lineOf: (u: number) => [number, number]): Int32Array {
+  return sortGrid(spec, (keys, scope) => {
+    const [vs, row] = [0, 1].map(() => scope.copy('f64', firstIndices(spec.width)));
+    for (let u = 0; u < spec.height; u++) {
+      const [slope, first] = lineOf(u);
+      affine(row, slope, vs, first);
+      keys.set(row, u * spec.width);
+    }
+  });
+}
+
 /** Each gives the first `count` indices u·width + v. Those of 'natural' are numbered naturally. */
-const ORDERS: Record<string, (spec: CameraSpec, random: Random) => Int32Array> = {
-  'variable-density': ({ width, height, count }, random) =>
-    sortGrid(width, height, count, (u, v) =>
-      variableDensityKey(frequencyOf(u, v, width, height), random),
-    ),
+const ORDERS: Record<string, (spec: CameraSpec) => Int32Array> = {
+  'variable-density': (spec) =>
+    sortFrequencies(spec, {
+      down: (u) => squaredFrequency(u, spec.height, spec.width),
+      along: (v) => squaredFrequency(v, spec.width, spec.height),
+      drawn: true,
+    }),
   natural: ({ count }) => firstIndices(count),
   sequency: ({ width, count }) =>
     firstIndices(count).map((k) =>
       Math.floor(k / width) % 2 ? k + width - 1 - 2 * (k % width) : k,
     ),
   // Sorted from the far corner, so that u falls along each diagonal.
-  'zig-zag': ({ width, height, count }) =>
-    sortGrid(width, height, count, (u, v) => width + height - u - v).map(
-      (k) => width * height - 1 - k,
+  'zig-zag': (spec) =>
+    sortLines(spec, (u) => [-1, spec.width + spec.height - u]).map(
+      (k) => spec.width * spec.height - 1 - k,
     ),
-  'cake-cutting': ({ width, height, count }) =>
-    sortGrid(width, height, count, (u, v) => (u + 1) * (v + 1)),
+  'cake-cutting': (spec) => sortLines(spec, (u) => [u + 1, u + 1]),
 };
 
 /** A capture that has every coefficient is solved directly, however weakly it sees some details. */
@@ -78,21 +91,14 @@ export const walsh: Family = {
   },
 
   patterns(spec) {
-    const { width, height, order, seed } = spec;
+    const { width, height, order } = spec;
     const listed = typeof order !== 'string';
-    const indices = listed
-      ? (order as Int32Array)
-      : ORDERS[order](spec, new Random(checkSeed(seed)));
+    const indices = listed ? (order as Int32Array) : ORDERS[order](spec);
     const [along, down] = [width, height].map(walshAxis);
     const numbering = order === 'natural' ? order : (spec.numbering ?? 'sequency');
-    const [us, vs] = [down[numbering], along[numbering]];
-    const rows = indices.map(
-      (index) => us[Math.floor(index / width)] * along.order + vs[index % width],
-    );
-    const columns = new Int32Array(width * height);
-    for (let y = 0; y < height; y++)
-      for (let x = 0; x < width; x++)
-        columns[y * width + x] = down.natural[y] * along.order + along.natural[x];
+    const startOf = (row: number): number => row * along.order;
+    const rows = placesOf(down[numbering].map(startOf), along[numbering], indices);
+    const columns = placesOf(down.natural.map(startOf), along.natural);
     const patterns = hadamardPatterns(
       { order: along.order * down.order, core: 1, rows, columns },
       listed,

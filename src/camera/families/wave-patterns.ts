@@ -5,7 +5,7 @@ import { bindFourierParts, bothParts, oppositeFrequency } from '../../operators/
 import type { Pixels } from '../../wasm/array.js';
 import { combine } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import type { Exposure, Patterns, Whitening } from '../patterns.js';
+import type { Patterns, Whitening } from '../patterns.js';
 import { mergeRepeats } from '../whitening/merge-repeats.js';
 import { scaled } from '../whitening/scaled.js';
 import { turn } from './turn.js';
@@ -18,11 +18,19 @@ export function signedFrequency(index: number, size: number): number {
 function writeWave(out: Pixels, { width, height }: Size, pick: number): void {
   const [u, v] = [Math.floor((pick >> 1) / width), (pick >> 1) % width];
   withScope((scope) => {
+    const [along, down] = [width, height].map((n) =>
+      scope.resident(['turns', n], (owner) =>
+        owner.charge(
+          Array.from({ length: n }, (_, k) => turn(k, n)),
+          64 * n,
+        ),
+      ),
+    );
     const [cos, sin, values] = [width, width, out.length].map((n) => scope.allocate('f64', n));
     const [cosines, sines] = [cos.view(), sin.view()];
-    for (let x = 0; x < width; x++) [cosines[x], sines[x]] = turn((v * x) % width, width);
+    for (let x = 0; x < width; x++) [cosines[x], sines[x]] = along[(v * x) % width];
     for (let y = 0; y < height; y++) {
-      const [c, s] = turn((u * y) % height, height);
+      const [c, s] = down[(u * y) % height];
       combine(values.part(y, width), pick & 1 ? -s : c, cos, pick & 1 ? -c : -s, sin);
     }
     out.set(values);
@@ -65,10 +73,9 @@ function whitenWaves(scope: Scope, grid: Size, picks: Int32Array): Whitening {
   };
 }
 
-export function wavePatterns(grid: Size, indices: Int32Array, exposures: Exposure[]): Patterns {
+export function wavePatterns(grid: Size, indices: Int32Array): Patterns {
   const picks = bothParts(indices);
   return {
-    exposures,
     exactStep: 0,
     // Its tables cost as much as a product. A product leaves nothing in the scratch that they share.
     bind: (scope, precision) =>
