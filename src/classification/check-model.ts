@@ -2,53 +2,13 @@
 import { createCamera, type Camera } from '../camera/camera.js';
 import { checkFinite, checkMatrix, checkNumbers } from '../core/check-arrays.js';
 import { checkChoice, checkInteger, checkList, checkNumber, checkObject } from '../core/check.js';
-import { ArgumentTypeError, describe } from '../core/errors.js';
-import type { Matrix, Numbers } from '../core/types.js';
-import { withScope } from '../wasm/scope.js';
 import type { PicturePrior } from './convolutional/prior.js';
+import { checkClassNames, checkKind, checkValues, checkWeights } from './inputs/check-parts.js';
 import { valuesIn, type Shape } from './inputs/examples.js';
 import { classesOf, modelOf, type ClassifierModel } from './model.js';
 import { pooledShape, type Convolution } from './network/convolution.js';
 import type { History } from './network/fit.js';
 import type { Layer, Network } from './network/network.js';
-
-export function checkKind<Model extends { kind: string }>(
-  name: string,
-  model: Model,
-  kind: string,
-): Model {
-  checkChoice(`${name}.kind`, checkObject(name, model).kind, [kind]);
-  return model;
-}
-
-export function checkClassNames(
-  name: string,
-  names: readonly string[] | undefined,
-  classes: number,
-): string[] | undefined {
-  if (names === undefined) return undefined;
-  return checkList(name, names, { length: classes }).map((each, i) => {
-    if (typeof each !== 'string')
-      throw new ArgumentTypeError(`${name}[${i}]`, 'a string', describe(each));
-    return each;
-  });
-}
-
-/** A Float32 copy of `length` finite values. */
-export function checkValues(name: string, values: Numbers, length: number): Float32Array {
-  return withScope((scope) => scope.input(name, 'f32', checkNumbers(name, values, length)).read());
-}
-
-/** A copy of a matrix of weights, with a row for each of `inputs`. */
-export function checkWeights(
-  name: string,
-  weights: Matrix<Numbers>,
-  inputs: number,
-): Matrix<Float32Array> {
-  const { rows, cols, data } = checkMatrix(name, weights);
-  checkChoice(`${name}.rows`, rows, [inputs]);
-  return { rows, cols, data: checkValues(`${name}.data`, data, rows * cols) };
-}
 
 function checkLayer(name: string, layer: Layer, inputs: number): Layer {
   const weights = checkWeights(`${name}.weights`, checkObject(name, layer).weights, inputs);

@@ -1,21 +1,13 @@
 // Trains a classifier for a camera's readings.
 import { opticsOf, type Camera } from '../camera/camera.js';
-import { checkChoice, checkNumber, checkOptions } from '../core/check.js';
+import { checkChoice, checkOptions } from '../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
-import {
-  asPart,
-  RUN_OPTIONS,
-  runSteps,
-  runStepsAsync,
-  type RunOptions,
-  type Steps,
-} from '../core/iteration.js';
+import { asPart, runSteps, runStepsAsync, type Steps } from '../core/iteration.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import { checkSeed } from '../core/random.js';
 import type { Numbers, Raster } from '../core/types.js';
 import { stepsWithScope } from '../wasm/scope.js';
 import { DEEP_OPTIONS, type DeepOptions } from './boltzmann/train.js';
-import { checkClassNames } from './check-model.js';
 import { createClassifier, type Classifier } from './classifier.js';
 import {
   checkArchitecture,
@@ -30,33 +22,20 @@ import {
   type PictureNetwork,
 } from './dbm/classifier.js';
 import { PROJECTIONS, projectNetwork, type Projection } from './dbm/projection.js';
-import { distorts } from './inputs/augment.js';
 import { describeShape, loadExamples, type Examples } from './inputs/examples.js';
 import { classesOf, type ClassifierModel } from './model.js';
-import { fitNetwork, type Fitted } from './network/fit.js';
-import { randomNetwork, type Network } from './network/network.js';
+import { randomNetwork } from './network/network.js';
 import { CHECKPOINT_OPTIONS, openJournal, type CheckpointOptions } from './training/checkpoints.js';
-import { findFeatures, readingModel, senseExamples, type Features } from './training/features.js';
-import type { Journal } from './training/journal.js';
 import {
-  checkHidden,
-  DEFAULT_HIDDEN,
-  NETWORK_OPTIONS,
-  scheduleFor,
-  type NetworkOptions,
-  type Plan,
-  type BaseSchedule,
-} from './training/settings.js';
+  FROM_SCRATCH,
+  learnReadings,
+  planFor,
+  READING_TRAINING_OPTIONS,
+  type ReadingTrainingOptions,
+} from './training/on-readings.js';
+import { checkHidden, DEFAULT_HIDDEN } from './training/settings.js';
 
 const METHODS = ['network', 'convolutional', 'cs-dbm'] as const;
-
-/** The options of every way to train on readings. */
-export interface ReadingTrainingOptions extends NetworkOptions, RunOptions {
-  /** The standard deviation of the detector's noise on one raw reading. Default 0. */
-  noise?: number;
-  /** A name for each label, to keep in the model. */
-  classNames?: readonly string[];
-}
 
 /** The options of {@link trainClassifier}. */
 export interface TrainingOptions extends ReadingTrainingOptions, DeepOptions {
@@ -73,12 +52,6 @@ export interface TrainingOptions extends ReadingTrainingOptions, DeepOptions {
   projection?: Projection;
 }
 
-export const READING_TRAINING_OPTIONS = [
-  ...NETWORK_OPTIONS,
-  'noise',
-  'classNames',
-  ...RUN_OPTIONS,
-] as const;
 const OPTIONS = [
   ...READING_TRAINING_OPTIONS,
   ...DEEP_OPTIONS,
@@ -88,44 +61,9 @@ const OPTIONS = [
   'projection',
 ] as const;
 
-export const FROM_SCRATCH = { stage: 'training', epochs: 80, rate: 0.004, decay: 0.12 };
 const FINE_TUNING = { stage: 'fine-tuning on readings', epochs: 15, rate: 0.01, decay: 0.01 };
 /** The dissertation's projection starts with weights that must grow several times over. */
 const FROM_DBM = { corrected: FINE_TUNING, dissertation: { ...FINE_TUNING, rate: 0.04 } };
-
-export function planFor(
-  examples: Examples,
-  options: ReadingTrainingOptions,
-  base: BaseSchedule,
-): Plan {
-  return {
-    schedule: scheduleFor(examples, options, base),
-    noise: checkNumber('noise', options.noise ?? 0, { min: 0, max: 1e9 * examples.unit }),
-    classNames: checkClassNames('classNames', options.classNames, examples.classes),
-  };
-}
-
-/** The last stages of a run: finds the camera's features, and fits the network that `start` gives, at its `pace` times the learning rate. */
-export function learnReadings(
-  journal: Journal,
-  camera: Camera,
-  examples: Examples,
-  { schedule, noise, classNames }: Plan,
-  start: (features: Features) => { network: Network; pace?: number },
-): Steps<ClassifierModel> {
-  return stepsWithScope(function* (scope) {
-    const features = yield* journal.step(schedule.stage, () =>
-      findFeatures(camera, examples, noise),
-    );
-    const vary = distorts(examples, schedule.augment);
-    const { seen, sensor } = senseExamples(scope, camera, examples, features, { noise, vary });
-    const modelOf = (fitted: Fitted): ClassifierModel =>
-      readingModel(camera, examples, features, fitted, classNames);
-    const { network, pace = 1 } = start(features);
-    const paced = { ...schedule, rate: pace * schedule.rate };
-    return modelOf(yield* fitNetwork(journal, seen, sensor, network, paced, modelOf));
-  });
-}
 
 /** Refuses options that the method would ignore. */
 function refuse(

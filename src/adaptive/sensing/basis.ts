@@ -96,8 +96,11 @@ function waveletBasis(tree: WaveletTree): Basis {
       const each =
         (map: Plan['forward']) =>
         (out: Floats, input: Floats): void => {
-          for (let patch = 0; patch < out.length / pixels; patch++)
-            map(out.part(patch, pixels), input.part(patch, pixels));
+          out.set(input);
+          for (let patch = 0; patch < out.length / pixels; patch++) {
+            const values = out.part(patch, pixels);
+            map(values, values);
+          }
         };
       return { forward: each(plan.forward), inverse: each(plan.inverse) };
     },

@@ -1,12 +1,6 @@
 // Inference and sampling with a trained machine.
 import { checkMatrix } from '../../core/check-arrays.js';
-import {
-  checkBoolean,
-  checkChoice,
-  checkInteger,
-  checkList,
-  checkOptions,
-} from '../../core/check.js';
+import { checkBoolean, checkChoice, checkInteger, checkOptions } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { RUN_OPTIONS, runSteps, type RunOptions, type Steps } from '../../core/iteration.js';
 import { checkSeed, Random } from '../../core/random.js';
@@ -14,8 +8,8 @@ import type { Matrix, Numbers } from '../../core/types.js';
 import { readMatrix } from '../../linalg/boundary.js';
 import { findNonFinite } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import { checkKind, checkValues, checkWeights } from '../check-model.js';
 import { addBias, allocateRows, readRows, scaleColumns, type Rows } from '../inputs/rows.js';
+import { checkMachine } from './check.js';
 import {
   allocateLayers,
   bindMachine,
@@ -42,28 +36,6 @@ export interface SampleOptions extends RunOptions {
 }
 
 const SWEEPS = 20;
-
-/** A checked copy of a machine. */
-export function checkMachine(name: string, machine: BoltzmannMachine): BoltzmannMachine {
-  const visible = checkChoice(`${name}.visible`, checkKind(name, machine, 'boltzmann').visible, [
-    'binary',
-    'gaussian',
-  ]);
-  const given = checkList(`${name}.weights`, machine.weights, { least: 1 });
-  const sizes = [checkMatrix(`${name}.weights[0]`, given[0]).rows];
-  const weights = given.map((W, i) => {
-    const copy = checkWeights(`${name}.weights[${i}]`, W, sizes[i]);
-    sizes.push(copy.cols);
-    return copy;
-  });
-  const biases = checkList(`${name}.biases`, machine.biases, { length: sizes.length }).map(
-    (bias, i) => checkValues(`${name}.biases[${i}]`, bias, sizes[i]),
-  );
-  const [mean, spread] = (['mean', 'spread'] as const).map((key) =>
-    checkValues(`${name}.${key}`, machine[key], sizes[0]),
-  );
-  return { kind: 'boltzmann', visible, weights, biases, mean, spread };
-}
 
 /** The means of every layer, given the user's visible values. */
 function meansGiven(

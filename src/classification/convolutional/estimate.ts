@@ -9,9 +9,10 @@ import { lowerGramOf, matrixProduct, productOf } from '../../linalg/product.js';
 import { solveLowerMany } from '../../linalg/triangular.js';
 import { fillNormal, norm, rescale, rms } from '../../linalg/vector.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
+import { measureRows } from '../inputs/measure.js';
 import { allocateRows, asRow, copyRows, readRows, type Rows } from '../inputs/rows.js';
 import type { ReadingFacts } from '../model.js';
-import { measureRows, type Features } from '../training/features.js';
+import type { Features } from '../training/features.js';
 import type { PicturePrior } from './prior.js';
 
 /** White pictures that measure the masks' size. */

@@ -18,7 +18,6 @@ import { stepsWithScope, withScope } from '../../wasm/scope.js';
 import type { BoltzmannMachine } from '../boltzmann/machine.js';
 import { learnDeep, type DeepLessons } from '../boltzmann/stages.js';
 import { DEEP_OPTIONS, deepLessons, type DeepOptions } from '../boltzmann/train.js';
-import { unroll } from '../boltzmann/unroll.js';
 import {
   bindCoding,
   chooseCoding,
@@ -27,7 +26,8 @@ import {
   visibleData,
   type Coding,
 } from '../boltzmann/visible.js';
-import { checkKind, checkNetwork } from '../check-model.js';
+import { checkNetwork } from '../check-model.js';
+import { checkKind } from '../inputs/check-parts.js';
 import {
   copyPictures,
   loadExamples,
@@ -52,6 +52,7 @@ import {
   scheduleFor,
   type NetworkOptions,
 } from '../training/settings.js';
+import { unroll } from './unroll.js';
 
 /** A classifier of pictures, as plain data. Its machine and its network take pixels/unit. */
 export interface DbmModel extends Shape, Fitted {

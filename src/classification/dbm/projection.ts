@@ -7,6 +7,7 @@ import { operatorNorm } from '../../operators/norm.js';
 import { dot } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Examples } from '../inputs/examples.js';
+import { measureRows } from '../inputs/measure.js';
 import {
   allocateRows,
   asRow,
@@ -17,7 +18,7 @@ import {
   type Rows,
 } from '../inputs/rows.js';
 import { withFirstLayer, type Network } from '../network/network.js';
-import { bindFeatures, measureRows, sampleFor, type Features } from '../training/features.js';
+import { bindFeatures, sampleFor, type Features } from '../training/features.js';
 import type { PictureNetwork } from './classifier.js';
 
 export const PROJECTIONS = ['corrected', 'dissertation'] as const;

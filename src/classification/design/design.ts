@@ -12,17 +12,17 @@ import { copyRows } from '../inputs/rows.js';
 import type { ClassifierModel } from '../model.js';
 import { randomNetwork } from '../network/network.js';
 import {
+  CHECKPOINT_OPTIONS,
+  openJournal,
+  type CheckpointOptions,
+} from '../training/checkpoints.js';
+import {
   FROM_SCRATCH,
   learnReadings,
   planFor,
   READING_TRAINING_OPTIONS,
   type ReadingTrainingOptions,
-} from '../train.js';
-import {
-  CHECKPOINT_OPTIONS,
-  openJournal,
-  type CheckpointOptions,
-} from '../training/checkpoints.js';
+} from '../training/on-readings.js';
 import { checkHidden, DEFAULT_HIDDEN } from '../training/settings.js';
 import { learnMasks } from './learned.js';
 import { cameraFor, signsOf } from './masks.js';

@@ -9,6 +9,7 @@ import { rms } from '../../linalg/vector.js';
 import { addColumnNoise, affine, clamp } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { sampleOf, type Examples } from '../inputs/examples.js';
+import { measureRows } from '../inputs/measure.js';
 import {
   addBias,
   allocateRows,
@@ -23,7 +24,7 @@ import type { ClassifierModel } from '../model.js';
 import { fitNetwork, type Fitted } from '../network/fit.js';
 import type { Sensor } from '../network/learner.js';
 import { randomNetwork } from '../network/network.js';
-import { measureRows, principalFeatures, readingModel } from '../training/features.js';
+import { principalFeatures, readingModel } from '../training/features.js';
 import type { Journal } from '../training/journal.js';
 import type { Plan } from '../training/settings.js';
 import { cameraFor, completeMasks, peaksOf, signsOf, type MaskPlan } from './masks.js';

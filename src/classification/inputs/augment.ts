@@ -2,7 +2,7 @@
 // maps, and smooth bends.
 import type { Random } from '../../core/random.js';
 import { matrixProduct } from '../../linalg/product.js';
-import { distortPlane } from '../../wasm/kernels.js';
+import { affine, distortPlane } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Examples, Shape } from './examples.js';
 import { allocateRows, someRows, type Rows } from './rows.js';
@@ -34,16 +34,27 @@ const LEAST_SIDE = 8;
 /** Pixels whose places are worked out in one product. */
 const PLACES = 2 ** 13;
 
+type Profile = (t: number) => number;
+
+const flat: Profile = () => 1;
+const ramp: Profile = (t) => 2 * t - 1;
+
+/** Each field is a profile across the picture times one down it, for t from 0 to 1. */
 function fieldsFor(scope: Scope, { width, height }: Shape): Rows {
   const fields = allocateRows(scope, SPREADS.length, width * height);
-  const values = fields.data.view();
-  for (let i = 0; i < fields.cols; i++) {
-    const [u, v] = [((i % width) + 0.5) / width, (Math.floor(i / width) + 0.5) / height];
-    const bends = WAVES.map(([a, b]) => Math.cos(Math.PI * a * u) * Math.cos(Math.PI * b * v));
-    [1, 2 * u - 1, 2 * v - 1, ...bends].forEach(
-      (value, k) => (values[k * fields.cols + i] = value),
-    );
-  }
+  const line = scope.allocate('f32', width);
+  const bends = WAVES.map((pair) =>
+    pair.map(
+      (halves): Profile =>
+        (t) =>
+          Math.cos(Math.PI * halves * t),
+    ),
+  );
+  [[flat, flat], [ramp, flat], [flat, ramp], ...bends].forEach(([across, down], k) => {
+    line.set(new Float32Array(width).map((_, x) => across((x + 0.5) / width)));
+    for (let y = 0; y < height; y++)
+      affine(fields.data.part(k * height + y, width), down((y + 0.5) / height), line, 0);
+  });
   return fields;
 }
 

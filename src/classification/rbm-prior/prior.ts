@@ -12,10 +12,10 @@ import {
 import type { Pixels } from '../../wasm/array.js';
 import { affine, maxAbs, splitAbove } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
+import { checkMachine } from '../boltzmann/check.js';
 import type { BoltzmannMachine } from '../boltzmann/machine.js';
 import { trainRbm, type RbmOptions } from '../boltzmann/train.js';
-import { checkMachine } from '../boltzmann/use.js';
-import { checkKind } from '../check-model.js';
+import { checkKind } from '../inputs/check-parts.js';
 import { loadPictures } from '../inputs/examples.js';
 
 /** A trained prior, as plain data. */

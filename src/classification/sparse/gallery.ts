@@ -11,9 +11,9 @@ import { makeUnit } from '../../linalg/vector.js';
 import { findNonFinite, gather, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { loadPictures } from '../inputs/examples.js';
+import { measureRows } from '../inputs/measure.js';
 import { readingRows, splitReadings, type ReadingBatch } from '../inputs/readings.js';
 import { allocateRows, planesOf, readRows, type Rows } from '../inputs/rows.js';
-import { measureRows } from '../training/features.js';
 
 /** Pictures of the camera's size, or its readings of them. */
 export type SparseExamples = readonly Raster<Numbers>[] | ReadingBatch;

@@ -2,7 +2,7 @@
 import { checkFunction, checkInteger, checkObject } from '../../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError, describe } from '../../core/errors.js';
 import type { AsyncRunOptions } from '../../core/iteration.js';
-import { checkKind } from '../check-model.js';
+import { checkKind } from '../inputs/check-parts.js';
 import type { Examples } from '../inputs/examples.js';
 import { Journal, type Checkpoint } from './journal.js';
 

@@ -8,10 +8,10 @@ import { matrixProduct, productOf } from '../../linalg/product.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import { rms } from '../../linalg/vector.js';
 import { bindOperator } from '../../operators/bind.js';
-import type { Pixels } from '../../wasm/array.js';
 import { addColumnNoise, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { sampleOf, type Examples } from '../inputs/examples.js';
+import { eachPlane, measureRows } from '../inputs/measure.js';
 import { principalAxes } from '../inputs/principal.js';
 import {
   addBias,
@@ -50,26 +50,6 @@ const DIRECT_VALUES = 2 ** 20;
 
 /** Pictures that are sensed together ahead of training. */
 const SENSED = 256;
-
-/** Applies a map of one channel to every channel of every row. */
-function eachPlane(
-  out: Rows,
-  A: Rows,
-  channels: number,
-  map: (to: Pixels, from: Pixels) => void,
-): void {
-  for (let plane = 0; plane < A.rows * channels; plane++) {
-    map(out.data.part(plane, out.cols / channels), A.data.part(plane, A.cols / channels));
-  }
-}
-
-/** The readings of each row of `pictures`, in new memory. */
-export function measureRows(scope: Scope, camera: Camera, pictures: Rows): Rows {
-  const channels = pictures.cols / (camera.width * camera.height);
-  const readings = allocateRows(scope, pictures.rows, channels * camera.readingCount);
-  eachPlane(readings, pictures, channels, bindOperator(scope, 'f32', camera.operator).apply);
-  return readings;
-}
 
 /** Scales for components of these spreads, which give features of mean square 1. */
 function scalesFor(spreads: Float64Array): Float64Array {

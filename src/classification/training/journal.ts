@@ -5,7 +5,7 @@ import type { Step, Steps } from '../../core/iteration.js';
 import { Random } from '../../core/random.js';
 import { typeName } from '../../core/types.js';
 import type { Pixels } from '../../wasm/array.js';
-import { checkValues } from '../check-model.js';
+import { checkValues } from '../inputs/check-parts.js';
 import type { ClassifierModel } from '../model.js';
 
 /** A training run after a whole epoch, as plain data. */

@@ -1,10 +1,15 @@
 import { productOf } from '../../linalg/product.js';
-import { dot } from '../../wasm/kernels.js';
+import { affine, dot } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import { centre, type Rows } from '../inputs/rows.js';
+import {
+  allocateLayers,
+  bindMachine,
+  inferMeans,
+  type BoltzmannMachine,
+} from '../boltzmann/machine.js';
+import { bindCoding, takingPlain } from '../boltzmann/visible.js';
+import { centre, copyRows, readRows, type Rows } from '../inputs/rows.js';
 import type { Layer } from '../network/network.js';
-import { allocateLayers, bindMachine, inferMeans, type BoltzmannMachine } from './machine.js';
-import { bindCoding, takingPlain } from './visible.js';
 
 /**
  * Layers of a network that do, in one pass up, about what mean-field inference does. A layer's
@@ -25,8 +30,10 @@ export function unroll(saved: BoltzmannMachine, sample: Rows): Layer[] {
       const [meanBelow, meanAbove] = [below, above].map((input) => centre(scope, input).read());
       const slope =
         dot(above.data, below.data) / (dot(below.data, below.data) + 1e-6 * below.data.length);
+      const scaled = copyRows(scope, weights);
+      affine(scaled.data, 1 + slope, scaled.data, 0);
       return {
-        weights: { ...weights, data: weights.data.map((weight) => (1 + slope) * weight) },
+        weights: readRows(scaled),
         bias: bias.map((value, unit) => value + meanAbove[unit] - slope * meanBelow[unit]),
       };
     });
