@@ -36,13 +36,12 @@ export async function runBatch(
     const [from, to] = [first * cols, startOf(index + 1) * cols];
     const signals = ArrayBuffer.isView(data) ? data.subarray(from, to) : data.slice(from, to);
     const part = { rows: (to - from) / cols, cols, data: signals };
-    const { chunks, ...outcome } = await queue.run(
+    const { places, values, ...outcome } = await queue.run(
       'sparseCodes',
       { A, Y: part },
       { ...options, ...own },
     );
-    const sink = sinkInto(x.data.subarray(first * x.cols));
-    for (const [places, values] of chunks) sink(places, values);
+    sinkInto(x.data.subarray(first * x.cols))(places, values);
     residualNorms.set(outcome.residualNorms, first);
     return outcome;
   });

@@ -5,7 +5,7 @@ import { runStepsAsync, type AsyncRunOptions } from '../core/iteration.js';
 import type { Matrix, Numbers } from '../core/types.js';
 import { reconstructAsync } from '../imaging/reconstruct.js';
 import { codingSteps, type BatchOutcome, type Sink } from '../solvers/greedy/batch-coding.js';
-import type { PursuitSettings } from '../solvers/greedy/pursuit.js';
+import { atomLimit, type PursuitSettings } from '../solvers/greedy/pursuit.js';
 import * as solvers from '../solvers/index.js';
 import { stepsWithScope } from '../wasm/scope.js';
 
@@ -14,11 +14,18 @@ async function sparseCodes(
   A: Matrix<Numbers>,
   Y: Matrix<Numbers>,
   options: PursuitSettings & AsyncRunOptions,
-): Promise<BatchOutcome & { chunks: Parameters<Sink>[] }> {
-  const chunks: Parameters<Sink>[] = [];
-  const sink: Sink = (places, values) => chunks.push([places.slice(), values.slice()]);
+): Promise<BatchOutcome & { places: Int32Array; values: Float64Array }> {
+  const most = Y.rows * atomLimit({ A }, options);
+  const [places, values] = [new Int32Array(most), new Float64Array(most)];
+  let count = 0;
+  const sink: Sink = (somePlaces, someValues) => {
+    places.set(somePlaces, count);
+    values.set(someValues, count);
+    count += somePlaces.length;
+  };
   const steps = stepsWithScope((scope) => codingSteps(scope, A, Y, options, sink));
-  return { ...(await runStepsAsync(steps, options)), chunks };
+  const outcome = await runStepsAsync(steps, options);
+  return { ...outcome, places: places.subarray(0, count), values: values.subarray(0, count) };
 }
 
 export const TASKS = {

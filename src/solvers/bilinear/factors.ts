@@ -115,15 +115,19 @@ export function decorrelate(entries: Entries, factors: Factors): Factors & { mom
 /** Doubt that lets settled factors move again, as a share of their squares. */
 const LOOSENING = 0.1;
 
-/** All components but the smallest, in doubt again, and its `share` of the energy. */
+/** All of some decorrelated components but the smallest, in doubt again, and its `share` of the energy. */
 export function withoutSmallest(
   entries: Entries,
   factors: Factors,
 ): { rest: Factors; share: number } {
-  const turned = decorrelate(entries, factors);
-  const energies = Array.from(energiesOf(turned.moments));
+  const energies = withScope((scope) => {
+    const [mean, variance] = [factors.mean, factors.variance].map((each) =>
+      scope.copy('f64', each),
+    );
+    return Array.from(energiesOf(watchMoments(scope, entries, { mean, variance })()));
+  });
   const share = energies[factors.rank - 1] / energies.reduce((total, energy) => total + energy);
-  const rest = joinFactors(entries.nodes, [turned], [...energies.keys()].slice(0, -1));
+  const rest = joinFactors(entries.nodes, [factors], [...energies.keys()].slice(0, -1));
   rest.mean.forEach((value, at) => (rest.variance[at] += (share + LOOSENING) * value ** 2));
   return { rest, share };
 }
