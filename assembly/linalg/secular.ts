@@ -1,18 +1,24 @@
 // The eigensystem of D + z·zᵀ, for a diagonal D of rising, distinct poles d and a z without zeros.
 // Its eigenvalues are the roots of f(λ) = 1 + Σ z[i]²/(d[i] − λ), one above each pole. A root is
 // kept as its nearest pole plus an offset, so that every d[i] − λ has full relative accuracy.
-import { bytes, get, loadUpTo, set, storeUpTo, sumLanes } from '../wasm/simd';
+import { bytes, get, set, sumLanes } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
-import { affine } from './elementwise';
-import { dot } from './reductions';
 
 const MOST_STEPS = 200;
 
 /** The derivative of the last `poleSum`. */
 let slope: f64 = 0;
 
-/** Σ z[i]²/(d[i] − origin − offset) for i from `from` up to `to`. */
-function poleSum(d: Ptr<f64>, z: Ptr<f64>, from: i32, to: i32, origin: f64, offset: f64): f64 {
+/** Σ z[i]²/(d[i] − origin − offset) for i from `from` up to `to`. `out` gets each term over its z[i]. */
+function poleSum(
+  out: Ptr<f64>,
+  d: Ptr<f64>,
+  z: Ptr<f64>,
+  from: i32,
+  to: i32,
+  origin: f64,
+  offset: f64,
+): f64 {
   const origins = f64x2.splat(origin);
   const offsets = f64x2.splat(offset);
   let sums = f64x2.splat(0);
@@ -22,11 +28,13 @@ function poleSum(d: Ptr<f64>, z: Ptr<f64>, from: i32, to: i32, origin: f64, offs
     const weights = v128.load(z + bytes<f64>(i));
     const gaps = f64x2.sub(f64x2.sub(v128.load(d + bytes<f64>(i)), origins), offsets);
     const ratios = f64x2.div(weights, gaps);
+    v128.store(out + bytes<f64>(i), ratios);
     sums = f64x2.add(sums, f64x2.mul(ratios, weights));
     slopes = f64x2.add(slopes, f64x2.mul(ratios, ratios));
   }
   const weight = i < to ? get<f64>(z, i) : 0;
   const ratio = i < to ? weight / (get<f64>(d, i) - origin - offset) : 0;
+  if (i < to) set<f64>(out, i, ratio);
   slope = sumLanes<f64>(slopes) + ratio * ratio;
   return sumLanes<f64>(sums) + ratio * weight;
 }
@@ -41,6 +49,7 @@ export function findSecularRoot(
   j: i32,
   zSquared: f64,
   epsilon: f64,
+  ratios: Ptr<f64>,
 ): void {
   const last = j == count - 1;
   let origin = get<f64>(d, j);
@@ -51,9 +60,9 @@ export function findSecularRoot(
   let high = right;
   let offset = right / 2;
   for (let step = 0; step < MOST_STEPS; step++) {
-    const below = poleSum(d, z, 0, j + 1, origin, offset);
+    const below = poleSum(ratios, d, z, 0, j + 1, origin, offset);
     const leftSlope = slope;
-    const above = poleSum(d, z, j + 1, count, origin, offset);
+    const above = poleSum(ratios, d, z, j + 1, count, origin, offset);
     const f = 1 + below + above;
     if (abs(f) <= 4 * epsilon * (1 + above - below)) break;
     if (step == 0 && f < 0 && !last) {
@@ -122,13 +131,8 @@ export function secularVector<T>(
   offset: f64,
   ratios: Ptr<f64>,
 ): void {
-  affine<f64>(ratios, 1, d, -origin, count);
-  const offsets = f64x2.splat(offset);
-  for (let at: usize = 0, end = bytes<f64>(count); at < end; at += 16) {
-    const gaps = f64x2.sub(loadUpTo(ratios + at, end - at), offsets);
-    storeUpTo(ratios + at, end - at, f64x2.div(loadUpTo(z + at, end - at), gaps));
-  }
-  const factor = 1 / sqrt(dot<f64>(ratios, ratios, count));
+  poleSum(ratios, d, z, 0, count, origin, offset);
+  const factor = 1 / sqrt(slope);
   for (let i = 0; i < count; i++) {
     // A scalar conversion would wait for the one before it.
     const value = f64x2.splat(factor * get<f64>(ratios, i));

@@ -94,7 +94,7 @@ function solveSecular(
   const epsilon = Math.max(EPSILON.f64, EPSILON[mixing.data.kind] / 256);
   const zSquared = poles.reduce((total, { z }) => total + z * z, 0);
   for (let j = 0; j < count; j++)
-    findSecularRoot(origins, offsets, d, z, count, j, zSquared, epsilon);
+    findSecularRoot(origins, offsets, d, z, count, j, zSquared, epsilon, scratch);
   for (let i = 0; i < count; i++) refitSecularWeight(z, d, origins, offsets, count, i);
   const [origin, offset] = [origins.view(), offsets.view()];
   for (let j = 0; j < count; j++) {
