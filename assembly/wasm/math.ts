@@ -18,57 +18,88 @@ export function polynomial<T>(x: v128, coefficients: Ptr<T>, count: i32): v128 {
   return total;
 }
 
+// V8 builds a vector literal anew at each use, which costs more than the arithmetic here. So the
+// numbers are loaded, from a table for each precision.
+
+/** The bounds on an exponent. */
+const LEAST = 0;
+const MOST = 1;
 /** A whole number added to this lands in the low bits, offset by the exponent's bias. */
+const SHIFTER = 2;
+const LOG2E = 3;
+/** −ln 2 in two parts. The first is so short that its product with an exponent is exact. */
+const MINUS_LN2 = 4;
+const LN2 = 6;
+const SQRT1_2 = 7;
+const ONE = 8;
+/** 2/3, 2/5, … and then 1/2!, 1/3!, … */
+const LOG_SERIES = 9;
+
+// prettier-ignore
+const NARROW = memory.data<f32>([
+  -88, 88, 12582912 + 127, 1.4426950408889634, -0.693145751953125, -1.4286068203094173e-6,
+  0.6931471805599453, 0.7071067811865476, 1,
+  2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9,
+  0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040,
+]);
+
+// prettier-ignore
+const WIDE = memory.data<f64>([
+  -709, 709, 6755399441055744 + 1023, Math.LOG2E, -0.693145751953125, -1.4286068203094173e-6,
+  Math.LN2, Math.SQRT1_2, 1,
+  2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21,
+  0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880,
+  1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800,
+]);
+
+
 @inline
-function shifter<T>(): v128 {
-  return all<T>(sizeof<T>() == 4 ? 12582912 + 127 : 6755399441055744 + 1023);
+function constant<T>(index: i32): v128 {
+  return v128.load_splat<T>((sizeof<T>() == 4 ? NARROW : WIDE) + bytes<T>(index));
 }
 
-/** a·b + c, for a number c. */
+/** Two terms of a series, c[index] + c[index + 1]·x. Such pairs do not wait for one another. */
 @inline
-function hornerStep<T>(a: v128, b: v128, c: f64): v128 {
-  return mulAdd<T>(a, b, all<T>(c));
+function pair<T>(x: v128, index: i32): v128 {
+  return mulAdd<T>(x, constant<T>(index + 1), constant<T>(index));
 }
 
-// ln 2 in two parts. The first is so short that its product with an exponent is exact.
-const LN2_HIGH = 0.693145751953125;
-const LN2_LOW = 1.4286068203094173e-6;
-
-/** eˣ − offset. With x = n·ln 2 + r, that is 2ⁿ(eʳ − 1) + (2ⁿ − offset). */
+/** Four terms. */
 @inline
-function expMinus<T>(x: v128, offset: v128): v128 {
+function quartet<T>(x: v128, square: v128, index: i32): v128 {
+  return mulAdd<T>(square, pair<T>(x, index + 2), pair<T>(x, index));
+}
+
+/** eˣ, or eˣ − 1. With x = n·ln 2 + r, eˣ is 2ⁿ(eʳ − 1) + 2ⁿ. */
+@inline
+function raise<T>(x: v128, lessOne: bool): v128 {
   const narrow = sizeof<T>() == 4;
-  const held = v128.pmin<T>(
-    v128.pmax<T>(x, all<T>(narrow ? -88 : -709)),
-    all<T>(narrow ? 88 : 709),
-  );
-  const shifted = mulAdd<T>(held, all<T>(Math.LOG2E), shifter<T>());
-  const n = v128.sub<T>(shifted, shifter<T>());
-  const r = mulAdd<T>(n, all<T>(-LN2_LOW), mulAdd<T>(n, all<T>(-LN2_HIGH), held));
-  let series = all<T>(1.0 / 5040);
-  if (!narrow) {
-    series = hornerStep<T>(all<T>(1.0 / 6227020800), r, 1.0 / 479001600);
-    series = hornerStep<T>(hornerStep<T>(series, r, 1.0 / 39916800), r, 1.0 / 3628800);
-    series = hornerStep<T>(hornerStep<T>(series, r, 1.0 / 362880), r, 1.0 / 40320);
-    series = hornerStep<T>(series, r, 1.0 / 5040);
-  }
-  series = hornerStep<T>(hornerStep<T>(series, r, 1.0 / 720), r, 1.0 / 120);
-  series = hornerStep<T>(hornerStep<T>(series, r, 1.0 / 24), r, 1.0 / 6);
-  series = mulAdd<T>(hornerStep<T>(series, r, 0.5), v128.mul<T>(r, r), r);
+  const held = v128.pmin<T>(v128.pmax<T>(x, constant<T>(LEAST)), constant<T>(MOST));
+  const shifter = constant<T>(SHIFTER);
+  const shifted = mulAdd<T>(held, constant<T>(LOG2E), shifter);
+  const n = v128.sub<T>(shifted, shifter);
+  const r = mulAdd<T>(n, constant<T>(MINUS_LN2 + 1), mulAdd<T>(n, constant<T>(MINUS_LN2), held));
+  const square = v128.mul<T>(r, r);
+  const fourth = v128.mul<T>(square, square);
+  const first = LOG_SERIES + (narrow ? 4 : 10);
+  const rest = narrow
+    ? pair<T>(r, first + 4)
+    : mulAdd<T>(fourth, quartet<T>(r, square, first + 8), quartet<T>(r, square, first + 4));
+  const series = mulAdd<T>(mulAdd<T>(fourth, rest, quartet<T>(r, square, first)), square, r);
   const power = narrow ? i32x4.shl(shifted, 23) : i64x2.shl(shifted, 52);
-  return mulAdd<T>(power, series, v128.sub<T>(power, offset));
+  return mulAdd<T>(power, series, lessOne ? v128.sub<T>(power, constant<T>(ONE)) : power);
 }
 
 /** eˣ. It is 0 below the normal numbers, and stops growing at e⁸⁸ (e⁷⁰⁹ for f64). */
 @inline
 export function exp<T>(x: v128): v128 {
-  return expMinus<T>(x, all<T>(0));
+  return raise<T>(x, false);
 }
 
 /** eˣ − 1, without cancellation near 0. */
 @inline
 export function expm1<T>(x: v128): v128 {
-  return expMinus<T>(x, all<T>(1));
+  return raise<T>(x, true);
 }
 
 /** ln x for finite x > 0. Zero and the denormals give about −88 (−709 for f64). */
@@ -76,24 +107,26 @@ export function expm1<T>(x: v128): v128 {
 export function log<T>(x: v128): v128 {
   // x = 2ⁿ·m with √½ ≤ m < √2, and ln m = 2·atanh(s) with |s| < 0.172.
   const narrow = sizeof<T>() == 4;
-  const root = all<T>(Math.SQRT1_2);
+  const root = constant<T>(SQRT1_2);
+  const shifter = constant<T>(SHIFTER);
+  const one = constant<T>(ONE);
   const exponent = narrow
     ? i32x4.shr_s(i32x4.sub(x, root), 23)
-    : i64x2.shr_s(i64x2.sub(x, root), 52);
+    : i32x4.shr_s(i64x2.shr_u(i64x2.sub(x, root), 32), 20);
   const m = narrow ? i32x4.sub(x, i32x4.shl(exponent, 23)) : i64x2.sub(x, i64x2.shl(exponent, 52));
-  const shifted = narrow ? i32x4.add(exponent, shifter<T>()) : i64x2.add(exponent, shifter<T>());
-  const n = v128.sub<T>(shifted, shifter<T>());
-  const s = v128.div<T>(v128.sub<T>(m, all<T>(1)), v128.add<T>(m, all<T>(1)));
+  const n = v128.sub<T>(i32x4.add(exponent, shifter), shifter);
+  const s = v128.div<T>(v128.sub<T>(m, one), v128.add<T>(m, one));
   const square = v128.mul<T>(s, s);
-  let series = all<T>(2.0 / 9);
+  const fourth = v128.mul<T>(square, square);
+  let series = quartet<T>(square, fourth, LOG_SERIES);
   if (!narrow) {
-    series = hornerStep<T>(hornerStep<T>(all<T>(2.0 / 19), square, 2.0 / 17), square, 2.0 / 15);
-    series = hornerStep<T>(hornerStep<T>(series, square, 2.0 / 13), square, 2.0 / 11);
-    series = hornerStep<T>(series, square, 2.0 / 9);
+    const eighth = v128.mul<T>(fourth, fourth);
+    const last = pair<T>(square, LOG_SERIES + 8);
+    const rest = mulAdd<T>(eighth, last, quartet<T>(square, fourth, LOG_SERIES + 4));
+    series = mulAdd<T>(eighth, rest, series);
   }
-  series = hornerStep<T>(hornerStep<T>(series, square, 2.0 / 7), square, 2.0 / 5);
-  series = hornerStep<T>(hornerStep<T>(series, square, 2.0 / 3), square, 2);
-  return mulAdd<T>(n, all<T>(Math.LN2), v128.mul<T>(s, series));
+  const near = mulAdd<T>(v128.mul<T>(s, square), series, v128.add<T>(s, s));
+  return mulAdd<T>(n, constant<T>(LN2), near);
 }
 
 /** sin(π·t/2), for |t| ≤ 1. */
