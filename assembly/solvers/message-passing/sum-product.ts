@@ -1,7 +1,12 @@
-// The sum-product rule in logarithms, for a batch of factors that share one table: a factor a lane.
-import { all, exp, log } from '../../wasm/math';
-import { bytes, get, lanes, loadUpTo, mulAdd, set, storeUpTo } from '../../wasm/simd';
-import { Ptr } from '../../wasm/types';
+// The sum-product rule for a batch of factors of one shape. Beliefs and messages are logarithms, so
+// no odds are too long. The sums themselves are plain products, with an exponential for each term.
+//
+// The work is done on rows of `width` bytes, which hold one value for each of `count` factors.
+import { gather, scatterAdd } from '../../linalg/indexing';
+import { dot, maxAbs } from '../../linalg/reductions';
+import { all, exp, logarithm } from '../../wasm/math';
+import { bytes, get, loadUpTo, maxLane, mulAdd, set, storeUpTo } from '../../wasm/simd';
+import { Length, Ptr } from '../../wasm/types';
 
 /** ln 0. It is finite, so that differences are never NaN. */
 const IMPOSSIBLE = -1e30;
@@ -9,10 +14,14 @@ const IMPOSSIBLE = -1e30;
 /** Messages that run away round a loop stop here, where a belief still has digits left for others. */
 const LEAST_MESSAGE = -1e8;
 
-/** Terms this far below the largest are lifted, which keeps denormals out. */
-const LEAST_TERM = -40.0;
+/** A message below this has settled, however much further it falls. */
+const NEGLIGIBLE = -700;
 
-const CHANGES = memory.data(16, 16);
+/** Terms this far below the largest are lifted, so that no product of two is denormal. */
+@inline
+function leastTerm<T>(): f64 {
+  return sizeof<T>() == 4 ? -40 : -340;
+}
 
 /** `value` in the lanes where `test` is possible. */
 @inline
@@ -20,152 +29,214 @@ function wherePossible<T>(value: v128, test: v128): v128 {
   return v128.bitselect(value, all<T>(IMPOSSIBLE), v128.gt<T>(test, all<T>(IMPOSSIBLE / 10)));
 }
 
+/** The terms whose logarithms, none above 0, are given. */
+export function raiseTerms<T>(out: Ptr<T>, logs: Ptr<T>, length: Length): void {
+  const end = bytes<T>(length);
+  for (let at: usize = 0; at < end; at += 16) {
+    const lifted = v128.pmax<T>(loadUpTo(logs + at, end - at), all<T>(leastTerm<T>()));
+    storeUpTo(out + at, end - at, exp<T>(lifted));
+  }
+}
+
+/** Takes each factor's largest value out of the rows in `size` bytes, and writes it to `peaks`. */
+function lower<T>(rows: usize, size: usize, width: usize, peaks: usize): void {
+  for (let at: usize = 0; at < width; at += 16) {
+    let peak = v128.load(rows + at);
+    for (let row = at + width; row < size; row += width)
+      peak = v128.pmax<T>(peak, v128.load(rows + row));
+    v128.store(peaks + at, peak);
+    peak = v128.pmax<T>(peak, all<T>(IMPOSSIBLE / 100));
+    for (let row = at; row < size; row += width)
+      v128.store(rows + row, v128.sub<T>(v128.load(rows + row), peak));
+  }
+}
+
+/** out = a + b */
+function addRows<T>(out: usize, a: usize, b: usize, width: usize): void {
+  for (let at: usize = 0; at < width; at += 16)
+    v128.store(out + at, v128.add<T>(v128.load(a + at), v128.load(b + at)));
+}
+
+/** Turns the rows of logarithms in `size` bytes into terms, and writes their sum and the peak. */
+function sumTerms<T>(rows: usize, size: usize, width: usize, sums: usize, peaks: usize): void {
+  lower<T>(rows, size, width, peaks);
+  raiseTerms<T>(rows, rows, <i32>(size / sizeof<T>()));
+  memory.copy(sums, rows, width);
+  for (let row = width; row < size; row += width) addRows<T>(sums, sums, rows + row, width);
+}
+
 /**
  * What the variables believe of one state, apart from these factors' own messages. An impossible
  * state stays so: whatever else were sent for it would reach only other impossible states.
  */
-@inline
-function cavity<T>(plane: Ptr<T>, variables: Ptr<i32>, last: i32, message: Ptr<T>): v128 {
-  let belief = v128.load_splat<T>(plane + bytes<T>(get<i32>(variables, 0)));
-  belief = v128.load_lane<T>(plane + bytes<T>(get<i32>(variables, min(1, last))), belief, 1);
-  if (sizeof<T>() == 4) {
-    belief = v128.load32_lane(plane + bytes<T>(get<i32>(variables, min(2, last))), belief, 2);
-    belief = v128.load32_lane(plane + bytes<T>(get<i32>(variables, last)), belief, 3);
+function hear<T>(out: usize, plane: usize, variables: usize, messages: usize, count: i32): void {
+  gather<T>(out, plane, variables, count);
+  const end = bytes<T>(count);
+  for (let at: usize = 0; at < end; at += 16) {
+    const belief = v128.load(out + at);
+    const cavity = v128.sub<T>(belief, loadUpTo(messages + at, end - at));
+    v128.store(out + at, wherePossible<T>(cavity, belief));
   }
-  return wherePossible<T>(v128.sub<T>(belief, loadUpTo(message, bytes<T>(last + 1))), belief);
+}
+
+/** Moves the messages towards `news`, which become the changes. Returns the largest that matters. */
+function renew<T>(messages: usize, news: usize, damping: T, count: i32): T {
+  const end = bytes<T>(count);
+  let most = all<T>(0);
+  for (let at: usize = 0; at < end; at += 16) {
+    const old = loadUpTo(messages + at, end - at);
+    const given = loadUpTo(news + at, end - at);
+    const whole = v128.pmax<T>(given, all<T>(LEAST_MESSAGE));
+    const damped = mulAdd<T>(v128.splat<T>(damping), v128.sub<T>(old, whole), whole);
+    const sent = wherePossible<T>(damped, v128.pmin<T>(given, old));
+    storeUpTo(messages + at, end - at, sent);
+    v128.store(news + at, v128.sub<T>(sent, old));
+    const floor = all<T>(NEGLIGIBLE);
+    const change = v128.sub<T>(v128.pmax<T>(sent, floor), v128.pmax<T>(old, floor));
+    most = v128.pmax<T>(most, v128.abs<T>(change));
+  }
+  return maxLane<T>(most);
+}
+
+/** The entry for a state of the target and the `term`th combination of the others' states. */
+@inline
+function entryOf(state: i32, term: i32, states: i32, run: i32): i32 {
+  return run == 1 ? term * states + state : term + ((term / run) * (states - 1) + state) * run;
 }
 
 /**
- * Renews the messages of `count` factors to their `target`th variables, and those variables' beliefs.
+ * Renews the messages of `total` factors to their `target`th variables, and those variables' beliefs.
+ * A new message keeps the share `damping` of the old one. Returns the largest change in a message.
  *
- * `variables` has a row of `count` for each of the `arity` places, with `sizes` states there. State s
- * of variable v is `beliefs[v + s·stride]`. `messages` has a row of `count` for each state of each
- * place. `table` is row-major. A new message keeps the share `damping` of the old one.
+ * `variables` has a row of `total` for each of the `arity` places, with `sizes` states there. State s
+ * of variable v is `beliefs[v + s·stride]`. `messages` has a row of `total` for each state of each
+ * place. A factor's row-major table begins at its value of `starts`, in `logs` and in `weights`, which
+ * `raiseTerms` made of them. The starts are all the same if `shared`.
  *
- * `work` holds a vector for each entry of the table, and two for each state of the target. If
- * `counting`, the factors' own marginals are added to `counts`, which has a vector for each entry.
+ * `work` has `room` values, and at least a vector for 3·entries/states + 2·states + 2, with the
+ * target's states. If `counting`, the marginals of factors that share a table are added to `counts`.
  */
 export function sendMessages<T>(
   beliefs: Ptr<T>,
   stride: i32,
   messages: Ptr<T>,
-  table: Ptr<T>,
   variables: Ptr<i32>,
   sizes: Ptr<i32>,
   arity: i32,
-  count: i32,
+  logs: Ptr<T>,
+  weights: Ptr<T>,
+  starts: Ptr<i32>,
+  shared: bool,
+  total: i32,
   target: i32,
   damping: T,
   work: Ptr<T>,
+  room: i32,
   counts: Ptr<T>,
   counting: bool,
-): void {
-  // The entries of one state of the target come in runs of `run` bytes, `period` apart.
+): T {
   const states = get<i32>(sizes, target);
-  let entries = 1;
-  let run: usize = 16;
-  let firstRow = 0;
+  // The other variables' states make `terms` combinations, and those after the target `run`.
+  let terms = 1;
+  let run = 1;
+  let rows = 0;
+  let targetRow = 0;
   for (let place = 0; place < arity; place++) {
-    entries *= get<i32>(sizes, place);
-    if (place < target) firstRow += get<i32>(sizes, place);
-    if (place > target) run *= get<i32>(sizes, place);
+    const size = get<i32>(sizes, place);
+    if (place == target) targetRow = rows;
+    else terms *= size;
+    if (place > target) run *= size;
+    rows += size;
   }
-  const period = run * states;
-  const end = work + 16 * entries;
-  const peaks = end;
-  const sums = peaks + 16 * states;
+  const most = <i32>((bytes<T>(room / (3 * terms + 2 * states + 2)) & ~15) / sizeof<T>());
+  let largest = <T>0;
 
-  for (let first = 0; first < count; first += lanes<T>()) {
-    const last = min(count - first, lanes<T>()) - 1;
-    const left = bytes<T>(last + 1);
+  for (let first = 0; first < total; first += most) {
+    const count = min(total - first, most);
+    const width = (bytes<T>(count) + 15) & ~15;
+    const values = <i32>(width / sizeof<T>());
+    const joint = work;
+    const raised = joint + width * terms;
+    const exact = raised + width * terms;
+    const sums = exact + width * terms;
+    const news = sums + width * states;
+    const spare = news + width * states;
+    const peaks = spare + width;
+    const tables = starts + bytes<i32>(first);
 
-    // The table, plus the cavities of the other variables.
-    for (let entry = 0; entry < entries; entry++)
-      v128.store(work + 16 * entry, v128.load_splat<T>(table + bytes<T>(entry)));
-    let message = messages + bytes<T>(first);
-    let span = end - work;
-    for (let place = 0; place < arity; place++) {
+    // What the other variables believe of each combination of their states, from the last place up.
+    let filled: usize = 0;
+    for (let place = arity - 1, row = rows; place >= 0; place--) {
       const size = get<i32>(sizes, place);
-      const step = span;
-      span /= size;
-      if (place == target) {
-        message += bytes<T>(size * count);
-        continue;
+      row -= size;
+      if (place == target) continue;
+      for (let state = size - 1; state >= 0; state--) {
+        const own = messages + bytes<T>((row + state) * total + first);
+        const from = variables + bytes<i32>(place * total + first);
+        const out = filled ? spare : joint + width * state;
+        hear<T>(out, beliefs + bytes<T>(state * stride), from, own, count);
+        for (let at: usize = 0; at < filled; at += width)
+          addRows<T>(joint + filled * state + at, joint + at, spare, width);
       }
-      const here = variables + bytes<i32>(place * count + first);
-      for (let state = 0; state < size; state++, message += bytes<T>(count)) {
-        const heard = cavity<T>(beliefs + bytes<T>(state * stride), here, last, message);
-        for (let from = work + span * state; from < end; from += step)
-          for (let at = from; at < from + span; at += 16)
-            v128.store(at, v128.add<T>(v128.load(at), heard));
-      }
+      filled = max(filled, width) * size;
     }
+    lower<T>(joint, filled, width, peaks);
+    raiseTerms<T>(raised, joint, values * terms);
 
-    // Each state of the target has its own peak taken out, so no odds are too long.
-    let top = all<T>(IMPOSSIBLE / 100);
     for (let state = 0; state < states; state++) {
-      let peak = all<T>(IMPOSSIBLE);
-      for (let from = work + run * state; from < end; from += period)
-        for (let at = from; at < from + run; at += 16) peak = v128.pmax<T>(peak, v128.load(at));
-      let sum = all<T>(0);
-      for (let from = work + run * state; from < end; from += period) {
-        for (let at = from; at < from + run; at += 16) {
-          const term = exp<T>(v128.pmax<T>(v128.sub<T>(v128.load(at), peak), all<T>(LEAST_TERM)));
-          v128.store(at, term);
-          sum = v128.add<T>(sum, term);
+      const sum = sums + width * state;
+      for (let term = 0; term < terms; term++) {
+        const entry = weights + bytes<T>(entryOf(state, term, states, run));
+        const weight = v128.load_splat<T>(entry + bytes<T>(get<i32>(tables, 0)));
+        if (!shared) gather<T>(spare, entry, tables, count);
+        const row = raised + width * term;
+        for (let at: usize = 0; at < width; at += 16) {
+          const part = v128.mul<T>(shared ? weight : v128.load(spare + at), v128.load(row + at));
+          v128.store(sum + at, term ? v128.add<T>(part, v128.load(sum + at)) : part);
         }
       }
-      v128.store(peaks + 16 * state, peak);
-      v128.store(sums + 16 * state, sum);
-      top = v128.pmax<T>(top, peak);
+    }
+    logarithm<T>(news, sums, values * states);
+
+    // A sum so small that lifted terms show in it is taken again, beside its own largest term.
+    for (let state = 0; state < states; state++) {
+      const row = news + width * state;
+      if (<f64>maxAbs<T>(row, count) < -0.55 * leastTerm<T>()) continue;
+      for (let term = 0; term < terms; term++) {
+        gather<T>(spare, logs + bytes<T>(entryOf(state, term, states, run)), tables, count);
+        addRows<T>(exact + width * term, joint + width * term, spare, width);
+      }
+      sumTerms<T>(exact, filled, width, row, peaks);
+      logarithm<T>(row, row, values);
+      addRows<T>(row, row, peaks, width);
     }
 
-    const own = messages + bytes<T>(firstRow * count + first);
-    const targets = variables + bytes<i32>(target * count + first);
-    let highest = all<T>(IMPOSSIBLE);
+    lower<T>(news, width * states, width, peaks);
+    const targets = variables + bytes<i32>(target * total + first);
     for (let state = 0; state < states; state++) {
+      const row = news + width * state;
       const plane = beliefs + bytes<T>(state * stride);
-      const stored = own + bytes<T>(state * count);
-      const peak = v128.sub<T>(v128.load(peaks + 16 * state), top);
-      if (counting) {
-        const height = v128.add<T>(peak, cavity<T>(plane, targets, last, stored));
-        v128.store(peaks + 16 * state, height);
-        highest = v128.pmax<T>(highest, height);
-      }
-      const old = loadUpTo(stored, left);
-      const whole = v128.add<T>(
-        v128.pmax<T>(peak, all<T>(LEAST_MESSAGE)),
-        log<T>(v128.load(sums + 16 * state)),
-      );
-      const damped = mulAdd<T>(v128.splat<T>(damping), v128.sub<T>(old, whole), whole);
-      const sent = wherePossible<T>(damped, v128.pmin<T>(peak, old));
-      storeUpTo(stored, left, sent);
-      v128.store(CHANGES, v128.sub<T>(sent, old));
-      for (let lane = 0; lane <= last; lane++) {
-        const variable = get<i32>(targets, lane);
-        set<T>(plane, variable, <T>(get<T>(plane, variable) + get<T>(CHANGES, lane)));
-      }
+      const own = messages + bytes<T>((targetRow + state) * total + first);
+      largest = max<T>(largest, renew<T>(own, row, damping, count));
+      scatterAdd<T>(row, targets, plane, count);
+      if (counting) gather<T>(row, plane, targets, count);
     }
     if (!counting) continue;
 
-    // A factor's marginal is each term times the height of its state, normalised.
-    let total = all<T>(0);
-    for (let at: usize = 0; at < <usize>(16 * states); at += 16) {
-      const below = v128.sub<T>(v128.load(peaks + at), highest);
-      const height = exp<T>(v128.pmax<T>(below, all<T>(LEAST_TERM)));
-      v128.store(peaks + at, height);
-      total = mulAdd<T>(height, v128.load(sums + at), total);
-    }
-    v128.store(CHANGES, v128.div<T>(all<T>(1), total));
-    const share = loadUpTo(CHANGES, left);
+    // The chance of each state of the target is shared out among the parts of its sum.
+    sumTerms<T>(news, width * states, width, spare, peaks);
     for (let state = 0; state < states; state++) {
-      const weight = v128.mul<T>(share, v128.load(peaks + 16 * state));
-      for (let from = work + run * state; from < end; from += period) {
-        for (let at = from; at < from + run; at += 16) {
-          const tally = counts + (at - work);
-          v128.store(tally, mulAdd<T>(weight, v128.load(at), v128.load(tally)));
-        }
+      const row = news + width * state;
+      for (let at: usize = 0; at < width; at += 16) {
+        const whole = v128.mul<T>(v128.load(spare + at), v128.load(sums + width * state + at));
+        v128.store(row + at, v128.div<T>(v128.load(row + at), whole));
+      }
+      for (let term = 0; term < terms; term++) {
+        const entry = get<i32>(tables, 0) + entryOf(state, term, states, run);
+        const share = <T>dot<T>(row, raised + width * term, count);
+        set<T>(counts, entry, <T>(get<T>(counts, entry) + get<T>(weights, entry) * share));
       }
     }
   }
+  return largest;
 }

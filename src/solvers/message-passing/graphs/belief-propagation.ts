@@ -7,13 +7,13 @@ import {
   type RunOptions,
   type Steps,
 } from '../../../core/iteration.js';
-import type { Floats } from '../../../wasm/array.js';
-import { clamp, combine, maxAbs } from '../../../wasm/kernels.js';
+import type { Ints } from '../../../wasm/array.js';
 import { stepsWithScope, type Scope } from '../../../wasm/scope.js';
 import type { Outcome } from '../../solve.js';
-import { checkGraph, scheduleOf, type FactorGraph, type Schedule } from './factor-graph.js';
 import { checkStopping, STOPPING_OPTIONS } from '../stopping.js';
-import { IMPOSSIBLE, sweep, type Batch } from './sum-product.js';
+import { checkGraph, type CheckedGraph, type FactorGraph } from './factor-graph.js';
+import { scheduleOf, type Round } from './schedule.js';
+import { IMPOSSIBLE, SumProduct, type Batch } from './sum-product.js';
 
 /** The options of `beliefPropagation`. */
 export interface BeliefOptions {
@@ -37,76 +37,81 @@ export interface BeliefResult extends Outcome {
 
 const OPTIONS = ['evidence', 'damping', ...STOPPING_OPTIONS] as const;
 
-/** A message whose logarithm is below this has settled, however much further it falls. */
-const NEGLIGIBLE = -700;
-
-/** Where each run starts if runs of these lengths are laid end to end, and then where the last ends. */
+/** Where each run starts if runs of these lengths are laid end to end, and then where the last lengths. */
 function offsetsOf(lengths: ArrayLike<number>): number[] {
   const offsets = [0];
   for (let i = 0; i < lengths.length; i++) offsets.push(offsets[i] + lengths[i]);
   return offsets;
 }
 
-/** Each factor becomes a batch of one. `starts` are the variables' places among the beliefs. */
-function bindFactors(
-  scope: Scope,
-  { order }: Schedule,
-  states: Int32Array,
-  starts: number[],
-): { batches: Batch[]; messages: Floats; work: Floats } {
-  const places = offsetsOf(order.map(({ variables }) => variables.length));
-  const members = new Int32Array(places[order.length]);
-  order.forEach(({ variables }, index) => members.set(variables, places[index]));
-  const counts = members.map((variable) => states[variable]);
-  const rows = offsetsOf(counts);
-  const sizes = scope.copy('i32', counts);
-  const variables = scope.copy(
-    'i32',
-    members.map((variable) => starts[variable]),
-  );
-  const messages = scope.zeros('f64', rows[members.length]);
-
-  const tables = new Map<Float64Array, Floats>();
-  const batches = order.map(({ table, rootward }, index) => {
-    const bound = tables.get(table) ?? scope.copy('f64', table);
-    tables.set(table, bound);
-    const [from, to] = [places[index], places[index + 1]];
-    return {
-      table: bound,
-      sizes: sizes.subarray(from, to),
-      variables: variables.subarray(from, to),
-      messages: messages.subarray(rows[from], rows[to]),
-      rootward,
-    };
+/** `places` are those of the variables among the beliefs. */
+function batchesOf(scope: Scope, rounds: Round[], states: Int32Array, places: number[]): Batch[] {
+  // For each round in turn: its sizes, its rows of variables, and the starts of its tables.
+  const indices: number[] = [];
+  const lengths = rounds.map(({ factors }) => {
+    const { variables: first } = factors[0];
+    let rows = 0;
+    for (const variable of first) {
+      indices.push(states[variable]);
+      rows += states[variable];
+    }
+    for (let place = 0; place < first.length; place++)
+      for (const { variables } of factors) indices.push(places[variables[place]]);
+    for (const { start } of factors) indices.push(start);
+    return rows * factors.length;
   });
-  const largest = order.reduce((most, { table }) => Math.max(most, table.length), 0);
-  return { batches, messages, work: scope.allocate('f64', 6 * largest) };
+  const offsets = offsetsOf(lengths);
+  const messages = scope.zeros('f64', offsets[rounds.length]);
+  const bound = scope.copy('i32', indices);
+  let used = 0;
+  const next = (length: number): Ints => bound.subarray(used, (used += length));
+  return rounds.map(({ factors, rootward }, index) => ({
+    sizes: next(factors[0].variables.length),
+    variables: next(factors[0].variables.length * factors.length),
+    starts: next(factors.length),
+    shared: factors.every(({ start }) => start === factors[0].start),
+    messages: messages.subarray(offsets[index], offsets[index + 1]),
+    rootward,
+  }));
 }
 
-function observe(beliefs: Float64Array, starts: number[], evidence: Record<number, number>): void {
+/** Adds the messages of the factors of one variable, which never change. */
+function addLoneFactors(beliefs: Float64Array, places: number[], graph: CheckedGraph): void {
+  for (const { variables, start } of graph.factors) {
+    if (variables.length > 1) continue;
+    const place = places[variables[0]];
+    for (let state = 0; state < graph.states[variables[0]]; state++)
+      beliefs[place + state] += graph.logs[start + state];
+  }
+}
+
+function observe(beliefs: Float64Array, places: number[], evidence: Record<number, number>): void {
   checkObject('evidence', evidence, 'an object such as { 2: 0 }');
   for (const [key, state] of Object.entries(evidence)) {
     const variable = /^\d+$/.test(key) ? Number(key) : Infinity;
-    if (variable >= starts.length - 1)
+    if (variable >= places.length - 1)
       throw new ArgumentRangeError(
         'evidence',
-        `variables below ${starts.length - 1}`,
+        `variables below ${places.length - 1}`,
         describe(key),
       );
-    const own = beliefs.subarray(starts[variable], starts[variable + 1]).fill(IMPOSSIBLE);
+    const own = beliefs.subarray(places[variable], places[variable + 1]).fill(IMPOSSIBLE);
     own[checkInteger(`evidence[${key}]`, state, { min: 0, below: own.length })] = 0;
   }
 }
 
-function marginalOf(belief: Float64Array, variable: number): Float64Array {
+function marginalOf(beliefs: Float64Array, places: number[], variable: number): Float64Array {
+  const place = places[variable];
+  const weights = new Float64Array(places[variable + 1] - place);
   let [most, total] = [-Infinity, 0];
-  for (const value of belief) most = Math.max(most, value);
+  for (let state = 0; state < weights.length; state++)
+    most = Math.max(most, beliefs[place + state]);
   if (most < IMPOSSIBLE / 10) {
     const expected = 'factors and evidence that can hold together';
     throw new ArgumentRangeError('graph', expected, `no possible state for variable ${variable}`);
   }
-  const weights = belief.map((value) => Math.exp(value - most));
-  for (const weight of weights) total += weight;
+  for (let state = 0; state < weights.length; state++)
+    total += weights[state] = Math.exp(beliefs[place + state] - most);
   for (let state = 0; state < weights.length; state++) weights[state] /= total;
   return weights;
 }
@@ -117,22 +122,21 @@ function beliefSteps(given: FactorGraph, options: BeliefOptions): Steps<BeliefRe
   checkNumber('damping', damping, { min: 0, below: 1 });
   const { tolerance, maxIterations } = checkStopping(options);
   const schedule = scheduleOf(graph);
-  const starts = offsetsOf(graph.states);
+  const places = offsetsOf(graph.states);
 
   return stepsWithScope(function* (scope) {
-    const values = scope.zeros('f64', starts[graph.states.length]);
-    observe(values.view(), starts, evidence);
-    const { batches, messages, work } = bindFactors(scope, schedule, graph.states, starts);
-    const [before, now] = [0, 1].map(() => scope.zeros('f64', messages.length));
+    const values = scope.zeros('f64', places[graph.states.length]);
+    observe(values.view(), places, evidence);
+    addLoneFactors(values.view(), places, graph);
+    const batches = batchesOf(scope, schedule.rounds, graph.states, places);
+    const rule = new SumProduct(scope, 'f64', batches, graph.logs.length, graph.largest);
+    rule.setTables(graph.logs);
     let [iterations, converged, stopped] = [0, false, false];
     while (!converged && !stopped && iterations < maxIterations) {
       // The first sweep has no old messages to keep, and without loops it is the only one.
       const kept = iterations++ === 0 ? 0 : damping;
-      sweep({ values, stride: 1 }, batches, work, kept);
-      clamp(now, messages, NEGLIGIBLE, -NEGLIGIBLE);
-      combine(before, 1, now, -1, before);
-      const residual = schedule.loopy ? maxAbs(before) / (1 - kept) : 0;
-      before.set(now);
+      const change = rule.sweep({ values, stride: 1 }, kept);
+      const residual = schedule.loopy ? change / (1 - kept) : 0;
       converged = residual <= tolerance;
       const nearness = converged ? 1 : Math.log(residual) / Math.log(tolerance);
       const fraction = Math.max(iterations / maxIterations, nearness);
@@ -140,7 +144,7 @@ function beliefSteps(given: FactorGraph, options: BeliefOptions): Steps<BeliefRe
     }
     const beliefs = values.view();
     const marginals = Array.from(graph.states, (_, variable) =>
-      marginalOf(beliefs.subarray(starts[variable], starts[variable + 1]), variable),
+      marginalOf(beliefs, places, variable),
     );
     return { marginals, exact: !schedule.loopy, iterations, converged };
   });

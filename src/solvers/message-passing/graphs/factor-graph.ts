@@ -1,10 +1,10 @@
-// A user's factor graph: its checks, and the order in which its factors send.
-import { checkIndices, checkNumbers } from '../../../core/check-arrays.js';
+// A user's factor graph, and its checks.
+import { checkNumbers } from '../../../core/check-arrays.js';
 import { checkInteger, checkNumber, checkOptions } from '../../../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError, describe } from '../../../core/errors.js';
 import { checkLimit, LIMITS } from '../../../core/limits.js';
 import type { Numbers } from '../../../core/types.js';
-import { logOf } from './sum-product.js';
+import { writeLogs } from './sum-product.js';
 
 /** A table of weights over a few variables. */
 export interface Factor {
@@ -23,88 +23,86 @@ export interface FactorGraph {
 }
 
 export interface CheckedFactor {
-  variables: Int32Array;
-  /** In logarithms. Factors that were given the same array share this one. */
-  table: Float64Array;
+  variables: number[];
+  /** Where its table begins among the logarithms. Factors that were given one array share it. */
+  start: number;
 }
 
 export interface CheckedGraph {
   states: Int32Array;
   factors: CheckedFactor[];
+  /** All the tables, from `writeLogs`, and the most entries that one has. */
+  logs: Float64Array;
+  largest: number;
 }
+
+function checkStates(given: Numbers): Int32Array {
+  const states = checkNumbers('graph.states', given);
+  let total = 0;
+  for (let variable = 0; variable < states.length; variable++) {
+    const count = states[variable];
+    if (!(Number.isInteger(count) && count > 0))
+      checkInteger(`graph.states[${variable}]`, count, { min: 1 });
+    total += count;
+  }
+  checkLimit('graph.states', total, LIMITS.factorStates, 'states in all');
+  return new Int32Array(states);
+}
+
+function checkVariables(name: string, given: Numbers, count: number): number[] {
+  checkLimit(name, checkNumbers(name, given).length, LIMITS.factorVariables, 'variables');
+  const variables = Array.from(given);
+  let different = variables.length > 0;
+  for (let place = 0; place < variables.length; place++) {
+    const variable = variables[place];
+    if (!(Number.isInteger(variable) && variable >= 0 && variable < count))
+      checkInteger(`${name}[${place}]`, variable, { min: 0, max: count - 1 });
+    different &&= variables.indexOf(variable) === place;
+  }
+  if (different) return variables;
+  throw new ArgumentRangeError(
+    name,
+    'one or more different variables',
+    `[${variables.join(', ')}]`,
+  );
+}
+
+function checkTable(name: string, table: Numbers, entries: number): void {
+  checkLimit(name, entries, LIMITS.factorStates, 'values');
+  checkNumbers(name, table, entries);
+  for (let at = 0; at < entries; at++) {
+    if (!(table[at] >= 0 && table[at] < Infinity))
+      checkNumber(`${name}[${at}]`, table[at], { min: 0 });
+  }
+}
+
+const FIELDS = ['variables', 'table'] as const;
 
 export function checkGraph(graph: FactorGraph): CheckedGraph {
   const { factors } = checkOptions(graph, ['states', 'factors'], 'graph');
-  const counts = Array.from(checkNumbers('graph.states', graph.states), (count, variable) =>
-    checkInteger(`graph.states[${variable}]`, count, { min: 1 }),
-  );
-  checkLimit(
-    'graph.states',
-    counts.reduce((a, b) => a + b, 0),
-    LIMITS.factorStates,
-    'states in all',
-  );
+  const states = checkStates(graph.states);
   if (!Array.isArray(factors))
     throw new ArgumentTypeError('graph.factors', 'an array', describe(factors));
 
-  const tables = new Map<Numbers, Float64Array>();
-  function checkFactor(factor: Factor, index: number): CheckedFactor {
+  const starts = new Map<Numbers, number>();
+  const checked: CheckedFactor[] = [];
+  let [length, largest] = [0, 0];
+  for (let index = 0; index < factors.length; index++) {
     const name = `graph.factors[${index}]`;
-    checkOptions(factor, ['variables', 'table'], name);
-    const variables = checkIndices(`${name}.variables`, factor.variables, counts.length);
-    checkLimit(`${name}.variables`, variables.length, LIMITS.factorVariables, 'variables');
-    if (
-      variables.length === 0 ||
-      variables.some((each, place) => variables.indexOf(each) < place)
-    ) {
-      const expected = 'one or more different variables';
-      throw new ArgumentRangeError(`${name}.variables`, expected, `[${variables.join(', ')}]`);
+    const { variables: given, table } = checkOptions(factors[index], FIELDS, name);
+    const variables = checkVariables(`${name}.variables`, given, states.length);
+    let entries = 1;
+    for (const variable of variables) entries *= states[variable];
+    let start = starts.get(table);
+    if (start === undefined || table.length !== entries) {
+      checkTable(`${name}.table`, table, entries);
+      starts.set(table, (start = length));
+      length += entries;
+      largest = Math.max(largest, entries);
     }
-    const entries = variables.reduce((product, variable) => product * counts[variable], 1);
-    checkLimit(`${name}.table`, entries, LIMITS.factorStates, 'values');
-    const given = checkNumbers(`${name}.table`, factor.table, entries);
-    const table =
-      tables.get(given) ??
-      new Float64Array(given).map((weight, at) =>
-        logOf(
-          weight >= 0 && weight < Infinity
-            ? weight
-            : checkNumber(`${name}.table[${at}]`, weight, { min: 0 }),
-        ),
-      );
-    tables.set(given, table);
-    return { variables, table };
+    checked.push({ variables, start });
   }
-  return { states: new Int32Array(counts), factors: Array.from(factors, checkFactor) };
-}
-
-export interface Schedule {
-  /** Breadth first, each with the place of the variable from which it was reached. */
-  order: (CheckedFactor & { rootward: number })[];
-  loopy: boolean;
-}
-
-export function scheduleOf({ states, factors }: CheckedGraph): Schedule {
-  const neighbours = Array.from(states, (): CheckedFactor[] => []);
-  for (const factor of factors)
-    for (const variable of factor.variables) neighbours[variable].push(factor);
-  const schedule: Schedule = { order: [], loopy: false };
-  const waiting = new Set(factors);
-  const reached = new Uint8Array(states.length);
-  for (let root = 0; root < states.length; root++) {
-    const queue = reached[root] ? [] : [root];
-    reached[root] = 1;
-    for (const variable of queue) {
-      for (const factor of neighbours[variable]) {
-        if (!waiting.delete(factor)) continue;
-        schedule.order.push({ ...factor, rootward: factor.variables.indexOf(variable) });
-        for (const next of factor.variables) {
-          if (!reached[next]) queue.push(next);
-          else if (next !== variable) schedule.loopy = true;
-          reached[next] = 1;
-        }
-      }
-    }
-  }
-  return schedule;
+  const logs = new Float64Array(length);
+  starts.forEach((start, table) => writeLogs(logs, start, table));
+  return { states, factors: checked, logs, largest };
 }

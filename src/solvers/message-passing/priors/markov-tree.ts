@@ -5,10 +5,10 @@ import { checkInteger } from '../../../core/check.js';
 import { ArgumentRangeError } from '../../../core/errors.js';
 import { firstIndices } from '../../../core/indices.js';
 import type { Numbers, Precision } from '../../../core/types.js';
-import { lanesOf, type Floats } from '../../../wasm/array.js';
-import { combine, sum } from '../../../wasm/kernels.js';
+import type { Floats } from '../../../wasm/array.js';
+import { combine } from '../../../wasm/kernels.js';
 import type { Scope } from '../../../wasm/scope.js';
-import { logOf, sweep, type Batch } from '../graphs/sum-product.js';
+import { SumProduct, writeLogs } from '../graphs/sum-product.js';
 import type { Grouping } from '../groups.js';
 import type { Coupling } from './grouped-prior.js';
 import type { Mixture, Planes } from './mixture.js';
@@ -60,12 +60,10 @@ export class MarkovTree implements Coupling {
   readonly tilts: Planes;
   readonly leastWidth = 0.5;
   private readonly guesses: number[][][];
-  private readonly batches: Batch[];
+  private readonly rule: SumProduct;
   private readonly messages: Floats;
-  private readonly work: Floats;
-  /** For each group. */
-  private readonly tables: Floats[];
-  private readonly counts: Floats[];
+  /** A table for each group. */
+  private readonly counts: Floats;
 
   /**
    * `parents` are in the original order of the unknowns. `transitions[g][j][k]` is the probability
@@ -81,16 +79,13 @@ export class MarkovTree implements Coupling {
   ) {
     const stride = parents.length;
     const states = mixtures[0].components.length;
-    const lanes = lanesOf(precision);
     const planes = (): Planes => ({ values: scope.allocate(precision, states * stride), stride });
     [this.evidence, this.tilts] = [planes(), planes()];
     this.guesses = transitions;
-    this.tables = mixtures.map(() => scope.allocate(precision, states ** 2));
-    this.counts = mixtures.map(() => scope.allocate(precision, lanes * states ** 2));
-    this.work = scope.allocate(precision, lanes * states * (states + 2));
+    this.counts = scope.allocate(precision, mixtures.length * states ** 2);
     this.messages = scope.allocate(precision, 2 * states * stride);
     const sizes = scope.copy('i32', [states, states]);
-    const variables = scope.allocate('i32', 2 * stride);
+    const indices = scope.allocate('i32', 3 * stride);
 
     const places = placeOf?.view() ?? firstIndices(stride);
     const sorted = new Int32Array(stride);
@@ -111,50 +106,47 @@ export class MarkovTree implements Coupling {
         if (depth > 0) generations.push({ depth, group, children });
     });
     let used = 0;
-    this.batches = generations
+    const batches = generations
       .sort((a, b) => a.depth - b.depth)
       .map(({ group, children }) => {
-        const [start, end] = [used, (used += 2 * children.length)];
-        const pairs = variables.subarray(start, end);
+        const { length } = children;
+        const [start, end] = [used, (used += length)];
+        const rows = indices.subarray(3 * start, 3 * end);
+        rows.set(children.map((node) => sorted[node])).set(children, length);
         return {
-          table: this.tables[group],
-          counts: this.counts[group],
           sizes,
-          variables: pairs.set(children.map((node) => sorted[node])).set(children, children.length),
-          messages: this.messages.subarray(states * start, states * end),
+          variables: rows.subarray(0, 2 * length),
+          starts: rows.subarray(2 * length).fill(group * states ** 2),
+          shared: true,
+          messages: this.messages.subarray(2 * states * start, 2 * states * end),
           rootward: 0,
         };
       });
+    this.rule = new SumProduct(scope, precision, batches, this.counts.length, states ** 2);
   }
 
   infer(): void {
-    const { evidence, tilts } = this;
+    const { evidence, tilts, counts } = this;
+    const logs = new Float64Array(counts.length);
     // The evidence holds the mixture's weights, which for a child the transitions must replace.
     this.mixtures.forEach(({ components }, group) => {
-      this.counts[group].fill(0);
-      this.tables[group].set(
-        this.transitions[group].flatMap((row) =>
-          row.map((chance, own) => logOf(chance / components[own].weight)),
-        ),
+      const table = this.transitions[group].flatMap((row) =>
+        row.map((chance, own) => chance / components[own].weight),
       );
+      writeLogs(logs, group * table.length, table);
     });
+    this.rule.setTables(logs);
     this.messages.fill(0);
     tilts.values.set(evidence.values);
-    sweep(tilts, this.batches, this.work);
+    this.rule.sweep(tilts, 0, counts.fill(0));
     combine(tilts.values, 1, tilts.values, -1, evidence.values);
   }
 
   learn(): void {
-    this.transitions = this.guesses.map((guess, group) => {
-      const [counts, states] = [this.counts[group], guess.length];
-      const lanes = counts.length / states ** 2;
-      return guess.map((row, above) =>
-        normalised(
-          row.map(
-            (chance, own) => PSEUDO_COUNT * chance + sum(counts.part(above * states + own, lanes)),
-          ),
-        ),
-      );
-    });
+    const counts = this.counts.view();
+    let at = 0;
+    this.transitions = this.guesses.map((guess) =>
+      guess.map((row) => normalised(row.map((chance) => PSEUDO_COUNT * chance + counts[at++]))),
+    );
   }
 }
