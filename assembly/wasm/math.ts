@@ -32,8 +32,8 @@ const MINUS_LN2 = 4;
 const LN2 = 6;
 const SQRT1_2 = 7;
 const ONE = 8;
-/** 2/3, 2/5, … and then 1/2!, 1/3!, … */
-const LOG_SERIES = 9;
+/** The series of the logarithm, the exponential and the sine follow, a line to each. */
+const SERIES = 9;
 
 // prettier-ignore
 const NARROW = memory.data<f32>([
@@ -41,6 +41,7 @@ const NARROW = memory.data<f32>([
   0.6931471805599453, 0.7071067811865476, 1,
   2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9,
   0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040,
+  1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800,
 ]);
 
 // prettier-ignore
@@ -49,7 +50,9 @@ const WIDE = memory.data<f64>([
   Math.LN2, Math.SQRT1_2, 1,
   2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21,
   0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880,
-  1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800,
+    1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800,
+  1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800,
+    -1.0 / 1307674368000, 1.0 / 355687428096000, -1.0 / 121645100408832000,
 ]);
 
 
@@ -70,36 +73,57 @@ function quartet<T>(x: v128, square: v128, index: i32): v128 {
   return mulAdd<T>(square, pair<T>(x, index + 2), pair<T>(x, index));
 }
 
-/** eˣ, or eˣ − 1. With x = n·ln 2 + r, eˣ is 2ⁿ(eʳ − 1) + 2ⁿ. */
+/** 4, 6, 10 or 12 terms, by Estrin's scheme. */
 @inline
-function raise<T>(x: v128, lessOne: bool): v128 {
-  const narrow = sizeof<T>() == 4;
-  const held = v128.pmin<T>(v128.pmax<T>(x, constant<T>(LEAST)), constant<T>(MOST));
-  const shifter = constant<T>(SHIFTER);
-  const shifted = mulAdd<T>(held, constant<T>(LOG2E), shifter);
-  const n = v128.sub<T>(shifted, shifter);
-  const r = mulAdd<T>(n, constant<T>(MINUS_LN2 + 1), mulAdd<T>(n, constant<T>(MINUS_LN2), held));
-  const square = v128.mul<T>(r, r);
+function series<T>(x: v128, index: i32, terms: i32): v128 {
+  const square = v128.mul<T>(x, x);
+  if (terms == 4) return quartet<T>(x, square, index);
+  // In f32, a fourth power would be denormal too often.
+  if (terms == 6) return mulAdd<T>(square, quartet<T>(x, square, index + 2), pair<T>(x, index));
   const fourth = v128.mul<T>(square, square);
-  const first = LOG_SERIES + (narrow ? 4 : 10);
-  const rest = narrow
-    ? pair<T>(r, first + 4)
-    : mulAdd<T>(fourth, quartet<T>(r, square, first + 8), quartet<T>(r, square, first + 4));
-  const series = mulAdd<T>(mulAdd<T>(fourth, rest, quartet<T>(r, square, first)), square, r);
+  const last = terms == 12 ? quartet<T>(x, square, index + 8) : pair<T>(x, index + 8);
+  const rest = mulAdd<T>(fourth, last, quartet<T>(x, square, index + 4));
+  return mulAdd<T>(fourth, rest, quartet<T>(x, square, index));
+}
+
+/** eˣ, or eˣ − 1. With x = n·ln 2 + r, eˣ is 2ⁿ(eʳ − 1) + 2ⁿ. A `rough` r has x's rounding error. */
+@inline
+function raise<T>(x: v128, lessOne: bool, rough: bool): v128 {
+  const narrow = sizeof<T>() == 4;
+  const shifter = constant<T>(SHIFTER);
+  const shifted = mulAdd<T>(x, constant<T>(LOG2E), shifter);
+  const n = v128.sub<T>(shifted, shifter);
+  const r = rough
+    ? v128.sub<T>(x, v128.mul<T>(n, constant<T>(LN2)))
+    : mulAdd<T>(n, constant<T>(MINUS_LN2 + 1), mulAdd<T>(n, constant<T>(MINUS_LN2), x));
+  const tail = narrow ? series<T>(r, SERIES + 4, 6) : series<T>(r, SERIES + 10, 12);
+  const near = mulAdd<T>(tail, v128.mul<T>(r, r), r);
   const power = narrow ? i32x4.shl(shifted, 23) : i64x2.shl(shifted, 52);
-  return mulAdd<T>(power, series, lessOne ? v128.sub<T>(power, constant<T>(ONE)) : power);
+  return mulAdd<T>(power, near, lessOne ? v128.sub<T>(power, constant<T>(ONE)) : power);
+}
+
+
+@inline
+function inRange<T>(x: v128): v128 {
+  return v128.pmin<T>(v128.pmax<T>(x, constant<T>(LEAST)), constant<T>(MOST));
+}
+
+/** eˣ for |x| < 87 (708 for f64). It is quicker than `exp`, and as good if x has been rounded. */
+@inline
+export function roughExp<T>(x: v128): v128 {
+  return raise<T>(x, false, true);
 }
 
 /** eˣ. It is 0 below the normal numbers, and stops growing at e⁸⁸ (e⁷⁰⁹ for f64). */
 @inline
 export function exp<T>(x: v128): v128 {
-  return raise<T>(x, false);
+  return raise<T>(inRange<T>(x), false, false);
 }
 
 /** eˣ − 1, without cancellation near 0. */
 @inline
 export function expm1<T>(x: v128): v128 {
-  return raise<T>(x, true);
+  return raise<T>(inRange<T>(x), true, false);
 }
 
 /** ln x for finite x > 0. Zero and the denormals give about −88 (−709 for f64). */
@@ -117,15 +141,8 @@ export function log<T>(x: v128): v128 {
   const n = v128.sub<T>(i32x4.add(exponent, shifter), shifter);
   const s = v128.div<T>(v128.sub<T>(m, one), v128.add<T>(m, one));
   const square = v128.mul<T>(s, s);
-  const fourth = v128.mul<T>(square, square);
-  let series = quartet<T>(square, fourth, LOG_SERIES);
-  if (!narrow) {
-    const eighth = v128.mul<T>(fourth, fourth);
-    const last = pair<T>(square, LOG_SERIES + 8);
-    const rest = mulAdd<T>(eighth, last, quartet<T>(square, fourth, LOG_SERIES + 4));
-    series = mulAdd<T>(eighth, rest, series);
-  }
-  const near = mulAdd<T>(v128.mul<T>(s, square), series, v128.add<T>(s, s));
+  const tail = series<T>(square, SERIES, narrow ? 4 : 10);
+  const near = mulAdd<T>(v128.mul<T>(s, square), tail, v128.add<T>(s, s));
   return mulAdd<T>(n, constant<T>(LN2), near);
 }
 
@@ -134,19 +151,8 @@ export function log<T>(x: v128): v128 {
 export function quarterSine<T>(t: v128): v128 {
   const angle = v128.mul<T>(t, all<T>(Math.PI / 2));
   const square = v128.mul<T>(angle, angle);
-  let series = all<T>(-1.0 / 39916800);
-  if (sizeof<T>() == 8) {
-    series = hornerStep<T>(all<T>(-1.0 / 121645100408832000), square, 1.0 / 355687428096000);
-    series = hornerStep<T>(series, square, -1.0 / 1307674368000);
-    series = hornerStep<T>(
-      hornerStep<T>(series, square, 1.0 / 6227020800),
-      square,
-      -1.0 / 39916800,
-    );
-  }
-  series = hornerStep<T>(hornerStep<T>(series, square, 1.0 / 362880), square, -1.0 / 5040);
-  series = hornerStep<T>(hornerStep<T>(series, square, 1.0 / 120), square, -1.0 / 6);
-  return v128.mul<T>(angle, hornerStep<T>(series, square, 1));
+  const narrow = sizeof<T>() == 4;
+  return v128.mul<T>(angle, series<T>(square, SERIES + (narrow ? 10 : 22), narrow ? 6 : 10));
 }
 
 /** out[i] = ln x[i] */

@@ -3,14 +3,22 @@ import { opticsOf, type Camera } from '../camera/camera.js';
 import { checkOptions } from '../core/check.js';
 import { RUN_OPTIONS, runSteps, type RunOptions, type Steps } from '../core/iteration.js';
 import type { Numbers, Raster } from '../core/types.js';
+import { normalise } from '../linalg/vector.js';
 import { adjointOf } from '../operators/adjoint.js';
 import { compose } from '../operators/compose.js';
 import { waveletOperator } from '../operators/transforms.js';
-import { emGamp } from '../solvers/index.js';
+import { emGampSteps, setUpEm } from '../solvers/message-passing/em-steps.js';
+import { entriesOf } from '../solvers/message-passing/system/rotation.js';
+import { bindScaled, restoreUnit } from '../solvers/problem.js';
+import { maxAbs } from '../wasm/kernels.js';
+import { stepsWithScope, withScope, type Scope } from '../wasm/scope.js';
 import { checkDbm, classifyPictures, type DbmModel } from './dbm/classifier.js';
 import { checkCameraSize } from './inputs/examples.js';
 import type { Classifications } from './network/predict.js';
 import { readingRows, type ReadingBatch } from './inputs/readings.js';
+
+/** Up to both of these, writing the operator out costs no more than probing it, and tells more. */
+const [FEW_ROWS, FEW_ENTRIES] = [256, 2 ** 20];
 
 /**
  * Reconstructs each picture by EM-GAMP in a two-level db4 basis, and classifies it with a DBM that
@@ -30,15 +38,26 @@ export function classifyReconstructed(
   const rows = readingRows(readings, channels * readingCount);
   const levels = Math.min(2, Math.floor(Math.log2(Math.max(width, height))));
   const wavelets = waveletOperator({ width, height }, { wavelet: 'db4', levels });
-  const A = compose([camera.operator, adjointOf(wavelets)]);
+  const operator = compose([camera.operator, adjointOf(wavelets)]);
 
-  function* reconstructAll(): Steps<Raster[]> {
+  function* reconstructAll(scope: Scope): Steps<Raster[]> {
+    const { A, unit } = bindScaled(scope, 'f32', operator);
+    const small = A.rows <= FEW_ROWS && A.rows * A.cols <= FEW_ENTRIES;
+    const setup = setUpEm(scope, 'f32', small ? { ...A, entries: entriesOf(scope, 'f32', A) } : A);
+    const x = scope.allocate('f32', A.cols);
     const images = [];
     for (const row of rows) {
       const data = new Float32Array(channels * width * height);
       for (let channel = 0; channel < channels; channel++) {
-        const y = new Float32Array(row.slice(channel * readingCount, (channel + 1) * readingCount));
-        data.set(wavelets.adjoint(emGamp(A, y).x), channel * width * height);
+        const part = row.slice(channel * readingCount, (channel + 1) * readingCount);
+        withScope((own) => {
+          const y = own.input('readings', 'f32', part);
+          if (maxAbs(y) === 0) return;
+          const yUnit = normalise(y);
+          runSteps(emGampSteps(own, { A, y }, x.fill(0), {}, setup), {});
+          restoreUnit(x, yUnit / unit);
+          data.set(wavelets.adjoint(x.read()), channel * width * height);
+        });
       }
       images.push({ width, height, channels, data });
       if (yield { stage: 'reconstructing', fraction: images.length / rows.length, residual: 0 })
@@ -46,5 +65,5 @@ export function classifyReconstructed(
     }
     return images;
   }
-  return classifyPictures(dbm, runSteps(reconstructAll(), options));
+  return classifyPictures(dbm, runSteps(stepsWithScope(reconstructAll), options));
 }

@@ -4,7 +4,7 @@
 // The work is done on rows of `width` bytes, which hold one value for each of `count` factors.
 import { gather, scatterAdd } from '../../linalg/indexing';
 import { dot, maxAbs } from '../../linalg/reductions';
-import { all, exp, logarithm } from '../../wasm/math';
+import { all, logarithm, roughExp } from '../../wasm/math';
 import { bytes, get, loadUpTo, maxLane, mulAdd, set, storeUpTo } from '../../wasm/simd';
 import { Length, Ptr } from '../../wasm/types';
 
@@ -34,7 +34,7 @@ export function raiseTerms<T>(out: Ptr<T>, logs: Ptr<T>, length: Length): void {
   const end = bytes<T>(length);
   for (let at: usize = 0; at < end; at += 16) {
     const lifted = v128.pmax<T>(loadUpTo(logs + at, end - at), all<T>(leastTerm<T>()));
-    storeUpTo(out + at, end - at, exp<T>(lifted));
+    storeUpTo(out + at, end - at, roughExp<T>(lifted));
   }
 }
 

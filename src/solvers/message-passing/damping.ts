@@ -1,8 +1,8 @@
 // Chooses the share of each proposed step to take. It needs no cost function, so it serves any prior
 // and channel. Linearised, the iteration overshoots along a direction that A stretches too much, and
 // then changes sign at every step: both are measured here.
-import type { Floats } from '../../wasm/array.js';
-import { combine, dot, multiply, reciprocal } from '../../wasm/kernels.js';
+import type { Floats, WasmArray } from '../../wasm/array.js';
+import { dot, measureStep, multiply } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 
 const LEAST_SHARE = 0.01;
@@ -45,7 +45,7 @@ export class Damping {
   private waited = 0;
   private lastLength = 0;
   private readonly lastStep: Floats;
-  private readonly colWork: Floats;
+  private readonly sums: WasmArray<'f64'>;
   private readonly rowWork: Floats;
 
   constructor(
@@ -55,35 +55,8 @@ export class Damping {
   ) {
     const { kind, length } = columnEnergy;
     this.lastStep = scope.zeros(kind, length);
-    this.colWork = scope.allocate(kind, length);
+    this.sums = scope.allocate('f64', 3);
     this.rowWork = scope.allocate(kind, rows);
-  }
-
-  /** The step's Rayleigh quotient under A, with both sides scaled by their variances. */
-  private stretch({
-    xStep,
-    zStep,
-    variances: [before, after, observed],
-    curvature,
-  }: Proposal): number {
-    const { colWork, rowWork } = this;
-    combine(colWork, 1, before, 1, after);
-    combine(colWork, 0.5, colWork, 1e-6, observed);
-    reciprocal(colWork, 1, colWork, 0);
-    multiply(colWork, colWork, xStep);
-    multiply(rowWork, curvature, zStep);
-    return dot(rowWork, zStep) / dot(colWork, xStep) || 0;
-  }
-
-  /** Whether the step turns back on the last one without being much shorter. Also records it. */
-  private swings(xStep: Floats): boolean {
-    const { colWork, lastLength } = this;
-    multiply(colWork, this.columnEnergy, xStep);
-    const length = Math.sqrt(dot(colWork, xStep));
-    const turnsBack = dot(colWork, this.lastStep) < -0.5 * length * lastLength;
-    this.lastStep.set(xStep);
-    this.lastLength = length;
-    return turnsBack && length > 0.7 * lastLength;
   }
 
   private lowerCeilingIfStalled(): void {
@@ -95,15 +68,21 @@ export class Damping {
   }
 
   /** The share of this step in x. */
-  accept(proposal: Proposal): number {
-    const { share } = this;
-    const before = this.lastLength || Infinity;
-    const swung = this.swings(proposal.xStep);
-    const circling = this.lastLength > before && share > CIRCLING_SHARE;
+  accept({ xStep, zStep, variances, curvature }: Proposal): number {
+    const { share, lastLength, rowWork } = this;
+    measureStep(xStep, this.lastStep, this.columnEnergy, ...variances, this.sums);
+    const sums = this.sums.view();
+    const length = (this.lastLength = Math.sqrt(sums[0]));
+    // Whether the step turns back on the last one without being much shorter.
+    const swung = sums[1] < -0.5 * length * lastLength && length > 0.7 * lastLength;
+    const circling = length > (lastLength || Infinity) && share > CIRCLING_SHARE;
+    // The step's Rayleigh quotient under A, with both sides scaled by their variances.
+    multiply(rowWork, curvature, zStep);
+    const stretch = dot(rowWork, zStep) / sums[2] || 0;
     const factor = swung || circling ? CUT : RECOVERY;
     this.lowerCeilingIfStalled();
     const wanted = Math.min(this.ceiling, share * factor);
-    const taken = Math.min(wanted, stableBound(share) / (share * this.stretch(proposal)));
+    const taken = Math.min(wanted, stableBound(share) / (share * stretch));
     this.share = Math.max(LEAST_SHARE, Math.sqrt(wanted * taken));
     return taken;
   }

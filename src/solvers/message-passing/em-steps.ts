@@ -1,5 +1,7 @@
 // GAMP that learns a mixture prior for each group of unknowns, and the noise, as it goes.
 import type { Steps } from '../../core/iteration.js';
+import type { Precision } from '../../core/types.js';
+import type { BoundOperator } from '../../operators/operator.js';
 import type { Floats } from '../../wasm/array.js';
 import { combine, dot, sum } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
@@ -7,14 +9,14 @@ import type { Span } from '../probing.js';
 import type { Problem } from '../problem.js';
 import type { Outcome } from '../solve.js';
 import { GaussianChannel } from './gaussian-channel.js';
-import { sortByGroup } from './groups.js';
+import { sortByGroup, type Grouping } from './groups.js';
 import { passMessages } from './loop.js';
 import { minimaxThreshold, transitionAt } from './minimax.js';
 import { groupedPrior } from './priors/grouped-prior.js';
 import { MarkovTree } from './priors/markov-tree.js';
 import { Mixture, type Component } from './priors/mixture.js';
 import { checkStopping, type StoppingOptions } from './stopping.js';
-import { buildSystem, type System } from './system/system.js';
+import { studyOperator, type System } from './system/system.js';
 
 /** All in the problem's units. */
 export interface EmSettings extends StoppingOptions {
@@ -22,6 +24,8 @@ export interface EmSettings extends StoppingOptions {
   groups?: Int32Array;
   /** The parent of each unknown, or −1. With them, the prior is a hidden Markov tree. */
   parents?: Int32Array;
+  /** The tree is consulted at one step in so many. 1 if left out. */
+  treePeriod?: number;
   /** The mixture that every group starts from. */
   start?: Component[];
   /** Each group's mean square, to start from. A guess from y is far too high where A barely sees. */
@@ -82,21 +86,42 @@ function firstGuess(density: number, power: number): Component[] {
   ];
 }
 
+/** What follows from A and the settings alone, and so serves any number of readings. */
+export interface EmSetup {
+  grouping: Grouping;
+  system: System;
+  /** The share of non-zeros that ℓ1 could recover. */
+  density: number;
+}
+
+export function setUpEm(
+  scope: Scope,
+  precision: Precision,
+  A: BoundOperator,
+  { groups, start }: EmSettings = {},
+): EmSetup {
+  const grouping = sortByGroup(scope, precision, A, groups);
+  const system = studyOperator(scope, precision, grouping.A, {
+    spans: grouping.spans.filter((span) => span.end > span.start),
+    linear: true,
+    dense: start?.every(({ variance }) => variance > 0),
+  });
+  const delta = Math.min(0.9, system.independentRows / A.cols);
+  return { grouping, system, density: delta * transitionAt(minimaxThreshold(delta)).rho };
+}
+
 /** Leaves the posterior mean in x. */
 export function* emGampSteps(
   scope: Scope,
   problem: Problem,
   x: Floats,
   settings: EmSettings = {},
+  setup?: EmSetup,
 ): Steps<EmOutcome> {
   const y = scope.copy(problem.y.kind, problem.y);
-  const grouping = sortByGroup(scope, y.kind, problem.A, settings.groups);
+  const { grouping, system, density } = setup ?? setUpEm(scope, y.kind, problem.A, settings);
   const { A, spans, unsort } = grouping;
-  const filled = ({ start, end }: Span): boolean => end > start;
-  const dense = settings.start?.every(({ variance }) => variance > 0);
-  const system = buildSystem(scope, y.kind, A, { spans: spans.filter(filled), linear: y, dense });
-  const delta = Math.min(0.9, system.independentRows / A.cols);
-  const density = delta * transitionAt(minimaxThreshold(delta)).rho;
+  system.turn?.(y);
   const powers = settings.powers ?? guessPowers(scope, system, y, spans);
   // Stronger groups start denser.
   const typical =
@@ -112,7 +137,11 @@ export function* emGampSteps(
   });
   const tree =
     settings.parents && new MarkovTree(scope, y.kind, settings.parents, grouping, mixtures);
-  const prior = groupedPrior(spans, mixtures, { coupling: tree, learning: true });
+  const prior = groupedPrior(spans, mixtures, {
+    coupling: tree,
+    learning: true,
+    period: settings.treePeriod,
+  });
   const channel = new GaussianChannel(scope, y, settings.noiseVariance);
   const variance = scope.allocate(y.kind, A.cols);
   const outcome = yield* passMessages(

@@ -24,10 +24,13 @@ export function sortByGroup(
   groups?: Int32Array,
 ): Grouping {
   if (!groups) return { A, spans: [{ start: 0, end: A.cols }], unsort: () => undefined };
-  const sizes = new Int32Array(groups.reduce((most, group) => Math.max(most, group)) + 1);
-  for (const group of groups) sizes[group]++;
+  const sizes: number[] = [];
+  for (let column = 0; column < A.cols; column++) {
+    while (sizes.length <= groups[column]) sizes.push(0);
+    sizes[groups[column]]++;
+  }
   let start = 0;
-  const spans = Array.from(sizes, (size) => ({ start: (start += size) - size, end: start - size }));
+  const spans = sizes.map((size) => ({ start: (start += size) - size, end: start - size }));
   const [placeOf, columnAt] = [0, 1].map(() => scope.allocate('i32', A.cols));
   const [places, columns] = [placeOf.view(), columnAt.view()];
   for (let column = 0; column < A.cols; column++) {

@@ -25,22 +25,30 @@ function from({ values, stride }: Planes, { start }: Span): Planes {
   return { values: values.subarray(start), stride };
 }
 
+interface GroupedOptions {
+  coupling?: Coupling;
+  learning: boolean;
+  /** The coupling is consulted at one step in so many. Its tilts stand in between. */
+  period?: number;
+}
+
 export function groupedPrior(
   spans: Span[],
   mixtures: Mixture[],
-  { coupling, learning }: { coupling?: Coupling; learning: boolean },
+  { coupling, learning, period = 1 }: GroupedOptions,
 ): BoundPrior {
   const groups = spans
     .map((span, index) => ({ ...span, mixture: mixtures[index] }))
     .filter(({ start, end }) => end > start);
   const leastWidth = coupling?.leastWidth ?? LEAST_WIDTH;
+  let steps = 0;
   return {
     isStuck: groups[0].mixture.isStuck,
     start(out) {
       for (const group of groups) group.mixture.start(within(out, group));
     },
     estimate(out, observed) {
-      if (coupling) {
+      if (coupling && steps++ % period === 0) {
         for (const group of groups)
           group.mixture.weigh(from(coupling.evidence, group), within(observed, group));
         coupling.infer();
@@ -52,7 +60,8 @@ export function groupedPrior(
         reciprocal(posterior.variance, 1, r.variance, 0);
         const noise = length / sum(posterior.variance);
         group.mixture.estimate(posterior, r, coupling && from(coupling.tilts, group));
-        if (learning) group.mixture.learn(length, leastWidth * noise);
+        // Tilts are factors on the weights that they were found with.
+        if (learning) group.mixture.learn(length, leastWidth * noise, steps % period === 0);
       }
     },
   };

@@ -1,7 +1,7 @@
 // Mixtures of Gaussians as priors, with the step of expectation-maximisation that learns them.
 import type { Precision } from '../../../core/types.js';
-import { lanesOf, type Floats } from '../../../wasm/array.js';
-import { mixtureEvidence, mixturePosterior, sum } from '../../../wasm/kernels.js';
+import { lanesOf, type Floats, type WasmArray } from '../../../wasm/array.js';
+import { mixtureEvidence, mixturePosterior } from '../../../wasm/kernels.js';
 import type { Scope } from '../../../wasm/scope.js';
 import { fillBelief, type Belief, type BoundPrior } from '../model.js';
 
@@ -36,9 +36,9 @@ function isStuckSparse(error: number, doubt: number, chance: number): boolean {
 export class Mixture implements BoundPrior {
   readonly isStuck?: BoundPrior['isStuck'];
   private readonly packed: Floats;
-  /** Six vectors a component: see `mixturePosterior`. */
-  private readonly table: Floats;
-  private readonly lanes: number;
+  /** See `mixturePosterior`. */
+  private readonly work: Floats;
+  private readonly sums: WasmArray<'f64'>;
   private readonly widest: number;
 
   constructor(
@@ -48,9 +48,10 @@ export class Mixture implements BoundPrior {
   ) {
     this.widest = Math.max(...components.map(({ variance }) => variance));
     if (components.some(({ variance }) => variance === 0)) this.isStuck = isStuckSparse;
-    this.lanes = lanesOf(precision);
     this.packed = scope.allocate(precision, 3 * components.length);
-    this.table = scope.allocate(precision, 6 * this.lanes * components.length);
+    this.work = scope.allocate(precision, 16 * lanesOf(precision) * (5 + 2 * components.length));
+    this.sums = scope.allocate('f64', 3 * components.length);
+    this.pack();
   }
 
   start(out: Belief): void {
@@ -58,22 +59,27 @@ export class Mixture implements BoundPrior {
     fillBelief(out, mean, variance);
   }
 
-  private pack(): Floats {
-    return this.packed.set(
-      this.components.flatMap(({ weight, mean, variance }) => [weight, mean, variance]),
-    );
+  private pack(): void {
+    const packed = this.packed.view();
+    this.components.forEach(({ weight, mean, variance }, index) => {
+      packed[3 * index] = weight;
+      packed[3 * index + 1] = mean;
+      packed[3 * index + 2] = variance;
+    });
   }
 
   /** `tilts` are logarithms of factors on the weights: what other unknowns say of each one. */
-  estimate(out: Belief, r: Belief, tilts: Planes = { values: this.table, stride: 0 }): void {
-    const { components, table } = this;
-    const mixture = [this.pack(), components.length, table] as const;
+  estimate(out: Belief, r: Belief, tilts: Planes = { values: this.work, stride: 0 }): void {
+    const { packed, components, work, sums } = this;
     mixturePosterior(
       out.mean,
       out.variance,
       r.mean,
       r.variance,
-      ...mixture,
+      packed,
+      components.length,
+      work,
+      sums,
       tilts.values,
       tilts.stride,
     );
@@ -81,32 +87,28 @@ export class Mixture implements BoundPrior {
 
   /** Writes the log-odds of the components, for each value of r by itself. */
   weigh(out: Planes, r: Belief): void {
-    mixtureEvidence(
-      r.mean,
-      r.variance,
-      this.pack(),
-      this.components.length,
-      out.values,
-      out.stride,
-    );
+    const { packed, components, work } = this;
+    mixtureEvidence(r.mean, r.variance, packed, components.length, work, out.values, out.stride);
   }
 
   /**
    * Refits the components to the last estimate, which was of `length` values. Spikes stay spikes and
    * means of 0 stay 0. No other component gets narrower than `leastVariance`, or than the widest
-   * was at first if that is less, so that a rising error cannot feed itself.
+   * was at first if that is less, so that a rising error cannot feed itself. The weights stay unless `reweigh`.
    */
-  learn(length: number, leastVariance: number): void {
-    const { components, table, lanes } = this;
+  learn(length: number, leastVariance: number, reweigh = true): void {
+    const { components } = this;
+    const sums = this.sums.view();
     components.forEach((component, index) => {
-      const [count, shift, square] = [3, 4, 5].map((at) => sum(table.part(6 * index + at, lanes)));
+      const [count, shift, square] = [sums[3 * index], sums[3 * index + 1], sums[3 * index + 2]];
       const held = count + PSEUDO_COUNT;
-      component.weight = held / (length + PSEUDO_COUNT * components.length);
+      if (reweigh) component.weight = held / (length + PSEUDO_COUNT * components.length);
       if (component.variance === 0) return;
       const move = component.mean === 0 ? 0 : shift / held;
       const spread = (square + PSEUDO_COUNT * component.variance) / held - move * move;
       component.mean += move;
       component.variance = Math.max(spread, Math.min(leastVariance, this.widest));
     });
+    this.pack();
   }
 }

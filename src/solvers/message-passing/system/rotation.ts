@@ -1,6 +1,6 @@
 // Correlated rows mislead message passing. Gaussian noise does not mind a rotation, so A and y are
 // turned by the eigenvectors of A·Aᵀ. The new rows are orthogonal, and only their norms differ.
-import type { Matrix } from '../../../core/types.js';
+import type { Matrix, Precision } from '../../../core/types.js';
 import { allocateMatrix, rowOf } from '../../../linalg/block.js';
 import { decomposeSymmetric } from '../../../linalg/eigen.js';
 import { gramOfRows, matrixProduct } from '../../../linalg/product.js';
@@ -19,44 +19,77 @@ export function canRotate({ rows, cols }: BoundOperator): boolean {
   return rows <= MOST_ROWS && rows * cols <= MOST_ENTRIES;
 }
 
-/** A singular A leaves rows of pure rounding error, which would pass for exact readings. */
-function clearNullRows(rotated: Matrix<Floats>, y: Floats): void {
-  const rounding = 100 * epsilonOf(y);
-  const [leastRow, leastReading] = [rotated.data, y].map((values) => rounding * norm(values));
-  for (let row = 0; row < rotated.rows; row++) {
-    if (norm(rowOf(rotated, row)) > leastRow) continue;
-    rowOf(rotated, row).fill(0);
-    if (Math.abs(y.view()[row]) < leastReading) y.set([0], row);
-  }
+/** A's entries, at one product for each row if it does not hold them. */
+export function entriesOf(scope: Scope, precision: Precision, A: BoundOperator): Floats {
+  if (A.entries) return A.entries;
+  const [entries, unit] = [A.rows * A.cols, A.rows].map((length) =>
+    scope.allocate(precision, length),
+  );
+  for (let row = 0; row < A.rows; row++)
+    A.adjoint(entries.part(row, A.cols), unit.fill(0).set([1], row));
+  return entries;
 }
 
-/** Returns the rotated A and its rank, and rotates y in place. `energy` is that of A's columns. */
-export function rotate(
-  scope: Scope,
-  A: BoundOperator,
-  y: Floats,
-  energy: Floats,
-): { A: BoundOperator; rank: number } {
+export interface Rotation {
+  /** The rotated A. */
+  A: BoundOperator;
+  rank: number;
+  /** Rotates readings in place. */
+  turn: (y: Floats) => void;
+}
+
+/** A singular A leaves rows of pure rounding error, which would pass for exact readings. */
+function clearNullRows(rotated: Matrix<Floats>): number[] {
+  const least = 100 * epsilonOf(rotated.data) * norm(rotated.data);
+  const cleared = [];
+  for (let row = 0; row < rotated.rows; row++) {
+    if (norm(rowOf(rotated, row)) > least) continue;
+    rowOf(rotated, row).fill(0);
+    cleared.push(row);
+  }
+  return cleared;
+}
+
+/** The matrix as an operator, whose products skip the `cleared` rows at its end. */
+function bindRotated(rotated: Matrix<Floats>, cleared: number[]): BoundOperator {
+  const { cols, data } = rotated;
+  let { rows } = rotated;
+  for (let at = cleared.length - 1; rows > 1 && cleared[at] === rows - 1; at--) rows--;
+  const live = bindMatrix({ rows, cols, data: data.subarray(0, rows * cols) });
+  return {
+    ...bindMatrix(rotated),
+    apply: (out, x) => live.apply(out.fill(0).subarray(0, rows), x),
+    adjoint: (out, y) => live.adjoint(out, y.subarray(0, rows)),
+  };
+}
+
+/** `energy` is that of A's columns. */
+export function rotate(scope: Scope, A: BoundOperator, energy: Floats): Rotation {
   const { rows, cols } = A;
-  const rotated = allocateMatrix(scope, y.kind, rows, cols);
+  const { kind } = energy;
+  const rotated = allocateMatrix(scope, kind, rows, cols);
+  const [basis, unit] = [rows * rows, rows].map((length) => scope.allocate(kind, length));
   const rank = withScope((scratch) => {
-    const entries = { rows, cols, data: A.entries ?? scratch.allocate(y.kind, rows * cols) };
-    const unit = scratch.allocate(y.kind, rows);
+    const entries = { rows, cols, data: entriesOf(scratch, kind, A) };
     const scales = scratch.copy(
-      y.kind,
+      kind,
       energy.read().map((value) => 1 / Math.sqrt(value)),
     );
     for (let row = 0; row < rows; row++) {
-      if (!A.entries) A.adjoint(rowOf(entries, row), unit.fill(0).set([1], row));
       multiply(rowOf(rotated, row), rowOf(entries, row), scales);
     }
-    const gram = allocateMatrix(scratch, y.kind, rows, rows);
+    const gram = allocateMatrix(scratch, kind, rows, rows);
     gramOfRows(gram, rotated);
     const { values, vectors } = decomposeSymmetric(scratch, gram);
     matrixProduct(rotated, vectors, entries);
-    matrixTimesVector(y, vectors.data, rows, rows, unit.set(y));
-    clearNullRows(rotated, y);
-    return values.filter((value) => value > 16 * epsilonOf(y) * values[0]).length;
+    basis.set(vectors.data);
+    return values.filter((value) => value > 16 * epsilonOf(energy) * values[0]).length;
   });
-  return { A: bindMatrix(rotated), rank };
+  const cleared = clearNullRows(rotated);
+  function turn(y: Floats): void {
+    matrixTimesVector(y, basis, rows, rows, unit.set(y));
+    const [least, values] = [100 * epsilonOf(y) * norm(y), y.view()];
+    for (const row of cleared) if (Math.abs(values[row]) < least) values[row] = 0;
+  }
+  return { A: bindRotated(rotated, cleared), rank, turn };
 }

@@ -1,7 +1,7 @@
 // Sums of an operator's squared entries: exact for a matrix, and from random probes otherwise.
 import type { BoundMaps, BoundOperator } from '../../../operators/operator.js';
 import type { Floats } from '../../../wasm/array.js';
-import { centredSquares, combine, dot } from '../../../wasm/kernels.js';
+import { centredColumnSquares, centredRowSquares, combine, dot } from '../../../wasm/kernels.js';
 import { withScope } from '../../../wasm/scope.js';
 import { FIRST_PROBES, MOST_PROBES, probeSquares, type Span } from '../../probing.js';
 
@@ -50,14 +50,20 @@ export function squaresOf(A: BoundOperator, part?: RankOne): Squares {
         ),
     };
   }
-  const sumSquares = (out: Floats, weights: Floats, span?: Span): void =>
-    withScope((scope) => {
-      const [noRows, rowSums] = [0, 1].map(() => scope.zeros(out.kind, rows));
-      const [noCols, colSums, masked] = [0, 1, 2].map(() => scope.zeros(out.kind, cols));
-      if (span) masked.set(weights.subarray(span.start, span.end), span.start);
-      const { left = noRows, right = noCols } = part ?? {};
-      centredSquares(rowSums, colSums, entries, cols, left, right, span ? noRows : weights, masked);
-      out.set(span ? rowSums : colSums);
-    });
-  return { ofColumns: sumSquares, ofRows: sumSquares };
+  function withPart(out: Floats, body: (part: RankOne) => void): void {
+    withScope((scope) =>
+      body(part ?? { left: scope.zeros(out.kind, rows), right: scope.zeros(out.kind, cols) }),
+    );
+  }
+  return {
+    ofColumns: (out, weights) =>
+      withPart(out, ({ left, right }) =>
+        centredColumnSquares(out, entries, rows, left, right, weights),
+      ),
+    ofRows: (out, weights, { start, end }) =>
+      withPart(out, ({ left, right }) => {
+        const [matrix, w, own] = [entries, right, weights].map((values) => values.subarray(start));
+        centredRowSquares(out, matrix, cols, end - start, left, w, own);
+      }),
+  };
 }

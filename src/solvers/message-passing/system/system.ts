@@ -14,6 +14,8 @@ export interface System extends Layout {
   independentRows: number;
   /** Whether the rows are too correlated for the method, and could not be rotated. */
   correlated?: boolean;
+  /** If the rows were rotated: does the same to readings, in place. */
+  turn?: (y: Floats) => void;
 }
 
 /** From this redundancy on, the rows count as correlated. */
@@ -54,14 +56,14 @@ function redundancyOf(scope: Scope, system: Layout): number {
 export interface SystemOptions {
   /** Runs of columns whose unknowns may differ widely in variance. */
   spans?: Span[];
-  /** y, if it is A·x plus Gaussian noise. It may be rotated, in place, together with A. */
-  linear?: Floats;
+  /** Whether y is A·x plus Gaussian noise, so that it may be rotated together with A. */
+  linear?: boolean;
   /** Whether the prior leaves every unknown to the readings, with no spike at 0. */
   dense?: boolean;
 }
 
-/** Studies A once. */
-export function buildSystem(
+/** Studies A once, for any number of readings. */
+export function studyOperator(
   scope: Scope,
   precision: Precision,
   A: BoundOperator,
@@ -76,6 +78,18 @@ export function buildSystem(
   if (redundancy < REDUNDANT && !delicate) return { ...system, independentRows: rows };
   if (!linear || !canRotate(A))
     return { ...system, independentRows: rows / redundancy, correlated: true };
-  const rotated = rotate(scope, A, linear, system.columnEnergy.subarray(0, A.cols));
-  return { ...fitLayout(scope, precision, rotated.A, spans, true), independentRows: rotated.rank };
+  const { A: rotated, rank, turn } = rotate(scope, A, system.columnEnergy.subarray(0, A.cols));
+  return { ...fitLayout(scope, precision, rotated, spans, true), independentRows: rank, turn };
+}
+
+/** The same for one problem. `linear` is its y, if that may be rotated, which is then done in place. */
+export function buildSystem(
+  scope: Scope,
+  precision: Precision,
+  A: BoundOperator,
+  { linear, ...options }: Omit<SystemOptions, 'linear'> & { linear?: Floats },
+): System {
+  const system = studyOperator(scope, precision, A, { ...options, linear: linear !== undefined });
+  if (linear) system.turn?.(linear);
+  return system;
 }
