@@ -1,19 +1,31 @@
 import { dot } from '../linalg/reductions';
-import { bytes, get, mulAdd, set } from '../wasm/simd';
+import { bytes, get, mulAdd, set, sumLanes } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
-/** out += a·x */
+/** Adds factor·x to a vector of `out`, and returns its products with `next`, plus `sums`. */
 @inline
-function addMultiple(out: Ptr<f64>, a: f64, x: Ptr<f64>, length: i32): void {
+function advance(out: usize, factor: v128, x: usize, next: usize, sums: v128): v128 {
+  const value = mulAdd<f64>(factor, v128.load(x), v128.load(out));
+  v128.store(out, value);
+  return mulAdd<f64>(value, v128.load(next), sums);
+}
+
+/** out += a·x. Returns the new out·next: x is in the cache, so the sum hides the wait for `next`. */
+function addAndDot(out: Ptr<f64>, a: f64, x: Ptr<f64>, next: Ptr<f64>, length: i32): f64 {
   const factor = f64x2.splat(a);
   const end = out + bytes<f64>(length);
-  for (; out + 64 <= end; out += 64, x += 64) {
-    v128.store(out, mulAdd<f64>(factor, v128.load(x), v128.load(out)));
-    v128.store(out, mulAdd<f64>(factor, v128.load(x, 16), v128.load(out, 16)), 16);
-    v128.store(out, mulAdd<f64>(factor, v128.load(x, 32), v128.load(out, 32)), 32);
-    v128.store(out, mulAdd<f64>(factor, v128.load(x, 48), v128.load(out, 48)), 48);
+  let even = f64x2.splat(0);
+  let odd = even;
+  for (; out + 32 <= end; out += 32, x += 32, next += 32) {
+    even = advance(out, factor, x, next, even);
+    odd = advance(out + 16, factor, x + 16, next + 16, odd);
   }
-  for (; out < end; out += 8, x += 8) store<f64>(out, load<f64>(out) + a * load<f64>(x));
+  let total = sumLanes<f64>(f64x2.add(even, odd));
+  for (; out < end; out += 8, x += 8, next += 8) {
+    store<f64>(out, load<f64>(out) + a * load<f64>(x));
+    total += load<f64>(out) * load<f64>(next);
+  }
+  return total;
 }
 
 /**
@@ -34,16 +46,22 @@ export function sweepCoordinates(
   rows: Length,
 ): f64 {
   let steepest: f64 = 0;
-  for (let i = 0; i < size; i++, atoms += bytes<f64>(rows)) {
+  // The last step is taken with the next product.
+  let step: f64 = 0;
+  let moved = atoms;
+  for (let i = 0; i < size; i++, moved = atoms, atoms += bytes<f64>(rows)) {
     const energy = get<f64>(energies, i) / relaxation;
     const old = get<f64>(x, i);
-    const pull = old * energy + dot<f64>(atoms, residual, rows);
+    const overlap = step
+      ? addAndDot(residual, step, moved, atoms, rows)
+      : dot<f64>(atoms, residual, rows);
+    const pull = old * energy + overlap;
     const price = lambda * get<f64>(weights, i);
     const value = (pull - min(price, nonNegative ? pull : max(pull, -price))) / energy;
-    if (value == old) continue;
     set<f64>(x, i, value);
-    addMultiple(residual, old - value, atoms, rows);
-    steepest = max(steepest, abs(value - old) * energy);
+    step = old - value;
+    steepest = max(steepest, abs(step) * energy);
   }
+  if (step) addAndDot(residual, step, moved, moved, rows);
   return steepest;
 }

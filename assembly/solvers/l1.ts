@@ -10,11 +10,19 @@ function magnitude<T>(x: v128, flip: v128): v128 {
   return v128.pmax<T>(x, v128.mul<T>(x, flip));
 }
 
-/** Moves each x[i] towards zero by threshold·w[i], stopping there. */
+
+@inline
+function shrunk<T>(value: v128, high: v128, floor: v128): v128 {
+  const low = v128.pmin<T>(v128.neg<T>(high), floor);
+  return v128.sub<T>(value, v128.pmin<T>(v128.pmax<T>(value, low), high));
+}
+
+/** Moves each x[i] towards zero by threshold·w[i], stopping there. Unless `weighted`, each w[i] is 1. */
 export function shrink<T>(
   out: Ptr<T>,
   x: Ptr<T>,
   weights: Ptr<T>,
+  weighted: bool,
   threshold: T,
   nonNegative: bool,
   length: Length,
@@ -22,11 +30,14 @@ export function shrink<T>(
   const end = bytes<T>(length);
   const level = v128.splat<T>(threshold);
   const floor = v128.splat<T>(<T>(nonNegative ? -Infinity : 0));
-  for (let at: usize = 0; at < end; at += 16) {
-    const value = loadUpTo(x + at, end - at);
-    const high = v128.mul<T>(level, loadUpTo(weights + at, end - at));
-    const low = v128.pmin<T>(v128.neg<T>(high), floor);
-    storeUpTo(out + at, end - at, v128.sub<T>(value, v128.pmin<T>(v128.pmax<T>(value, low), high)));
+  let at: usize = 0;
+  if (!weighted && end >= 16) {
+    do v128.store(out + at, shrunk<T>(v128.load(x + at), level, floor));
+    while ((at += 16) < (end & ~15));
+  }
+  for (; at < end; at += 16) {
+    const high = weighted ? v128.mul<T>(level, loadUpTo(weights + at, end - at)) : level;
+    storeUpTo(out + at, end - at, shrunk<T>(loadUpTo(x + at, end - at), high, floor));
   }
 }
 

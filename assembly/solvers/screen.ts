@@ -2,7 +2,7 @@
 // word, to within 128, and the second is its low byte, times 256. So one load and one shift feed two
 // multiplications of eight entries. Rows come in bands of 16, and a band's 64 bytes for each four
 // columns lie together.
-import { bytes, get, loadUpTo, mulAdd, set, storeUpTo } from '../wasm/simd';
+import { bytes, loadUpTo, mulAdd, storeUpTo, sumLanes } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
 /** Rounds two rows' values to integers, and puts each column's pair side by side in its lane. */
@@ -48,13 +48,20 @@ export function narrowMatrix<T>(
 
 /** out = round(scale·x). Returns Σ |out[i]|. */
 export function narrowVector(x: Ptr<f64>, scale: f64, out: Ptr<i16>, length: Length): f64 {
-  let total: f64 = 0;
-  for (let i = 0; i < length; i++) {
-    const value = nearest(scale * get<f64>(x, i));
-    set<i16>(out, i, <i16>value);
-    total += abs(value);
+  const factor = f64x2.splat(scale);
+  const rounder = f64x2.splat(6755399441055744.0);
+  let total = f64x2.splat(0);
+  for (let i = 0; i < length; i += 2) {
+    const shifted = mulAdd<f64>(
+      factor,
+      loadUpTo(x + bytes<f64>(i), bytes<f64>(length - i)),
+      rounder,
+    );
+    v128.store16_lane(out + bytes<i16>(i), shifted, 0);
+    if (i + 1 < length) v128.store16_lane(out + bytes<i16>(i + 1), shifted, 4);
+    total = f64x2.add(total, f64x2.abs(f64x2.sub(shifted, rounder)));
   }
-  return total;
+  return sumLanes<f64>(total);
 }
 
 /** The terms of four rows. */

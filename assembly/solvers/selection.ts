@@ -1,4 +1,4 @@
-import { bytes, get, loadUpTo, set } from '../wasm/simd';
+import { bytes, loadUpTo, set } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
 /** How many |x[i]| exceed `bound`, which is not negative. */
@@ -7,14 +7,22 @@ export function countAbove<T>(x: Ptr<T>, bound: T, length: Length): i32 {
   const limit = v128.splat<T>(bound);
   // A true comparison is −1 in each 32-bit word of its lane.
   let words = i32x4.splat(0);
-  for (let at: usize = 0; at < end; at += 16) {
+  let at: usize = 0;
+  for (; at + 32 <= end; at += 32) {
+    const first = v128.gt<T>(v128.abs<T>(v128.load(x + at)), limit);
+    words = i32x4.sub(
+      words,
+      i32x4.add(first, v128.gt<T>(v128.abs<T>(v128.load(x + at, 16)), limit)),
+    );
+  }
+  for (; at < end; at += 16) {
     words = i32x4.sub(words, v128.gt<T>(v128.abs<T>(loadUpTo(x + at, end - at)), limit));
   }
   words = i32x4.add(words, i64x2.shuffle(words, words, 1, 0));
   return i32x4.extract_lane(words, 0) + (sizeof<T>() == 4 ? i32x4.extract_lane(words, 1) : 0);
 }
 
-/** Lists the i with low < |x[i]| ≤ high, until `out` is full. Returns how many it listed. */
+/** Lists the i with low < |x[i]| ≤ high, until `out` is full. Returns how many. low ≥ 0. */
 export function listBetween<T>(
   out: Ptr<i32>,
   x: Ptr<T>,
@@ -26,46 +34,13 @@ export function listBetween<T>(
   let listed = 0;
   const end = bytes<T>(count);
   const floor = v128.splat<T>(low);
+  const ceiling = v128.splat<T>(high);
   for (let at: usize = 0; at < end; at += 16) {
-    if (!v128.any_true(v128.gt<T>(v128.abs<T>(loadUpTo(x + at, end - at)), floor))) continue;
-    for (let byte = at; byte < min(at + 16, end) && listed < room; byte += sizeof<T>()) {
-      const size = abs<T>(load<T>(x + byte));
-      if (size > low && size <= high) set<i32>(out, listed++, <i32>(byte >> alignof<T>()));
-    }
+    const size = v128.abs<T>(loadUpTo(x + at, end - at));
+    const inside = v128.and(v128.gt<T>(size, floor), v128.le<T>(size, ceiling));
+    let found = sizeof<T>() == 4 ? i32x4.bitmask(inside) : i64x2.bitmask(inside);
+    for (; found != 0 && listed < room; found &= found - 1)
+      set<i32>(out, listed++, <i32>(at >> alignof<T>()) + ctz(found));
   }
   return listed;
-}
-
-/** The first i at which |x[i]·scales[i]| is largest; −1 if all are zero. */
-export function indexOfLargest<T>(x: Ptr<T>, scales: Ptr<T>, length: Length): i32 {
-  const end = bytes<T>(length);
-  let best = -1;
-  let most = <T>0;
-  let record = i32x4.splat(0);
-  for (let at: usize = 0; at < end; at += 16) {
-    const products = v128.mul<T>(loadUpTo(x + at, end - at), loadUpTo(scales + at, end - at));
-    if (!v128.any_true(v128.gt<T>(v128.abs<T>(products), record))) continue;
-    for (let byte = at; byte < min(at + 16, end); byte += sizeof<T>()) {
-      const size = abs<T>(<T>(load<T>(x + byte) * load<T>(scales + byte)));
-      best = select<i32>(<i32>(byte >> alignof<T>()), best, size > most);
-      most = select<T>(size, most, size > most);
-    }
-    record = v128.splat<T>(most);
-  }
-  return best;
-}
-
-/** Orders the indices by falling |x[i]|, by Shell's method. */
-export function sortBySize<T>(x: Ptr<T>, indices: Ptr<i32>, count: i32): void {
-  for (let gap = count; gap > 1;) {
-    gap = gap / 3 + 1;
-    for (let i = gap; i < count; i++) {
-      const index = get<i32>(indices, i);
-      const size = abs<T>(get<T>(x, index));
-      let at = i;
-      for (; at >= gap && abs<T>(get<T>(x, get<i32>(indices, at - gap))) < size; at -= gap)
-        set<i32>(indices, at, get<i32>(indices, at - gap));
-      set<i32>(indices, at, index);
-    }
-  }
 }

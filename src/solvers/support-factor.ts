@@ -36,14 +36,15 @@ export class SupportFactor {
   /**
    * Appends a column to the support. Returns false if, to within rounding, it depends on those
    * before it. Its pivot is then raised to that rounding level, so that L stays invertible.
+   * `overlaps` are its products with the columns before it, if those are known.
    */
-  push(index: number, column: Doubles, energy = dot(column, column)): boolean {
+  push(index: number, column: Doubles, energy = dot(column, column), overlaps?: Doubles): boolean {
     const { columns, scratch } = this;
     const { size } = columns;
     if (size === this.room) this.grow();
-    if (size > 0) columns.adjoint(scratch, column);
+    if (size > 0 && !overlaps) columns.adjoint(scratch, column);
     const floor = 64 * columns.epsilon * energy;
-    const pivot = extendFactor(this.rows, this.stride, size, scratch, energy, floor);
+    const pivot = extendFactor(this.rows, this.stride, size, overlaps ?? scratch, energy, floor);
     this.lastPivot = Math.sqrt(pivot);
     columns.push(index, column);
     return pivot > floor && size < column.length;

@@ -114,7 +114,7 @@ describe('cosamp', () => {
 describe('sparsity models', () => {
   const vectors = fc.array(fc.integer({ min: -6, max: 6 }), { minLength: 1, maxLength: 40 });
   const select = (model, kind, x, size) =>
-    withScope((scope) => [...model.select(scope.copy(kind, x), size)]);
+    withScope((scope) => [...model(scope).select(scope.copy(kind, x), size)]);
 
   it.each(['f32', 'f64'])(
     'the plain one takes the largest non-zeros, ties first, in %s',
@@ -122,7 +122,9 @@ describe('sparsity models', () => {
       fc.assert(
         fc.property(vectors, fc.integer({ min: 1, max: 45 }), (x, size) => {
           const sorted = supportOf(x).sort((i, j) => Math.abs(x[j]) - Math.abs(x[i]));
-          expect(select(PLAIN_MODEL, kind, x, size).sort()).toEqual(sorted.slice(0, size).sort());
+          expect(select(() => PLAIN_MODEL, kind, x, size).sort()).toEqual(
+            sorted.slice(0, size).sort(),
+          );
         }),
         PROPERTY,
       );
@@ -133,7 +135,7 @@ describe('sparsity models', () => {
     fc.assert(
       fc.property(vectors, fc.integer({ min: 1, max: 45 }), (x, size) => {
         const parents = binaryTree(x.length);
-        const nodes = select(treeModel(parents), 'f64', x, size);
+        const nodes = select((scope) => treeModel(scope, parents), 'f64', x, size);
         expect(nodes.length).toBeLessThanOrEqual(size);
         for (const node of nodes) expect([-1, ...nodes]).toContain(parents[node]);
         if (size >= x.length) expect(nodes).toEqual(expect.arrayContaining(supportOf(x)));
@@ -143,8 +145,8 @@ describe('sparsity models', () => {
   });
 
   it('the tree reaches a large value through small ones', () => {
-    expect(select(treeModel(binaryTree(7)), 'f64', [1, 2, 0, 2, 2, 0, 9], 3).sort()).toEqual([
-      0, 2, 6,
-    ]);
+    expect(
+      select((scope) => treeModel(scope, binaryTree(7)), 'f64', [1, 2, 0, 2, 2, 0, 9], 3).sort(),
+    ).toEqual([0, 2, 6]);
   });
 });

@@ -74,7 +74,7 @@ export function* coordinateSteps(
       return { iterations, point, end: 'gave-up' };
     }
     admit(candidates);
-    const complete = candidates.length <= columns.size / 50;
+    const complete = candidates.length <= columns.size / (tall ? 4 : 50);
     const fine = lambda === goal.value && complete;
     const enough = lambda * (fine ? SLOPE.fine * tolerance : SLOPE.rough);
     const { size, atoms } = columns;

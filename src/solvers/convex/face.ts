@@ -1,8 +1,9 @@
 // A support S with a sign for each entry: a face of the ℓ1 ball. On it the penalty is linear, bᵀx,
 // so the penalised problem is a linear system, and its solution is a straight line in λ.
+import { matrixProduct } from '../../linalg/product.js';
 import { norm } from '../../linalg/vector.js';
 import type { Floats } from '../../wasm/array.js';
-import { combine, dot } from '../../wasm/kernels.js';
+import { combine, dot, matrixTimesVector } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import { StoredColumns, type Doubles } from '../columns.js';
 import type { Problem } from '../problem.js';
@@ -27,11 +28,22 @@ interface Entry {
   pull: number;
 }
 
+interface Candidate {
+  index: number;
+  column: Doubles;
+  overlaps: Doubles;
+  /** The column's squared norm. */
+  energy: number;
+}
+
 /** An entry must gain more than rounding could explain, or twin columns would swap for ever. */
 const SLACK = { relative: 1e-10, absolute: 2 ** -46 };
 
 /** An entry that adds less than this share of ‖y‖ is rounding error. It is below that slack. */
 const NEGLIGIBLE = 2 ** -48;
+
+/** So many candidates share a pass over the face's columns. */
+const GROUP = 6;
 
 /** The step at which an entry that moves at this rate reaches zero. */
 function reach({ sign, value }: Entry, rate: number): number {
@@ -45,8 +57,11 @@ export class Face {
   private readonly y: Doubles;
   private readonly yNorm: number;
   private readonly residual: Doubles;
-  private readonly column: Doubles;
+  private readonly change: Doubles;
   private readonly work: Doubles;
+  /** A row for each candidate of a group: its column, and its products with the face's. */
+  private readonly group: Doubles;
+  private readonly overlaps: Doubles;
 
   constructor(
     scope: Scope,
@@ -56,9 +71,12 @@ export class Face {
   ) {
     this.columns = new StoredColumns(scope, A, y.kind, capacity);
     this.factor = new SupportFactor(scope, this.columns);
-    [this.y, this.residual, this.column] = [0, 1, 2].map(() => scope.copy('f64', y));
+    [this.y, this.residual, this.change] = [0, 1, 2].map(() => scope.copy('f64', y));
     this.yNorm = norm(this.y);
     this.work = scope.allocate('f64', capacity);
+    [this.group, this.overlaps] = [A.rows, capacity].map((length) =>
+      scope.allocate('f64', GROUP * length),
+    );
   }
 
   get size(): number {
@@ -87,22 +105,37 @@ export class Face {
     this.columns.residual(this.residual, this.y, this.loadValues());
   }
 
-  /** Reads a column, and returns its squared norm. */
-  private read(index: number): number {
-    this.columns.read(this.column, index);
-    return dot(this.column, this.column);
+  /** Reads the candidates' columns in turn, each with its products with those of the face. */
+  private *read(indices: Int32Array): Generator<Candidate> {
+    const { columns, group } = this;
+    const { capacity, A } = columns;
+    for (let first = 0; first < indices.length; first += GROUP) {
+      const [count, known] = [Math.min(GROUP, indices.length - first), this.size];
+      for (let i = 0; i < count; i++) columns.read(group.part(i, A.rows), indices[first + i]);
+      matrixProduct(
+        { rows: count, cols: known, stride: capacity, data: this.overlaps },
+        { rows: count, cols: A.rows, data: group },
+        { rows: known, cols: A.rows, data: columns.atoms },
+        { transposeB: true },
+      );
+      for (let i = 0; i < count; i++) {
+        const [column, overlaps] = [group.part(i, A.rows), this.overlaps.part(i, capacity)];
+        const newest = columns.atoms.subarray(known * A.rows);
+        matrixTimesVector(overlaps.subarray(known), newest, this.size - known, A.rows, column);
+        yield { index: indices[first + i], column, overlaps, energy: dot(column, column) };
+      }
+    }
   }
 
-  /** Appends the column that was read last. Returns false if it depends on the others. */
+  /** Appends a candidate. Returns false if it depends on the others. */
   private push(
-    index: number,
-    energy: number,
-    weight: number,
+    { index, column, overlaps, energy }: Candidate,
     sign: number,
     value: number,
   ): boolean {
+    const weight = this.penalty.weightOf(index);
     this.entries.push({ sign, weight, value, columnNorm: Math.sqrt(energy), pull: 0 });
-    return this.factor.push(index, this.column, energy);
+    return this.factor.push(index, column, energy, overlaps);
   }
 
   private drop(position: number): void {
@@ -112,12 +145,9 @@ export class Face {
 
   /** Starts from those of these entries of x whose columns are independent. */
   adopt(x: Floats, indices: Int32Array): void {
-    for (const index of indices) {
-      const [value, energy] = [x.view()[index], this.read(index)];
-      if (
-        energy > 0 &&
-        !this.push(index, energy, this.penalty.weightOf(index), Math.sign(value), value)
-      )
+    for (const candidate of this.read(indices)) {
+      const value = x.view()[candidate.index];
+      if (candidate.energy > 0 && !this.push(candidate, Math.sign(value), value))
         this.drop(this.size - 1);
     }
     this.updateResidual();
@@ -137,18 +167,17 @@ export class Face {
    * on the others is sure to help only if it comes alone, to a face that is `solved`: `solve` then
    * slides along the null direction until another leaves.
    */
-  admit(candidates: Iterable<number>, lambda: number, solved: boolean): number {
+  admit(candidates: Int32Array, lambda: number, solved: boolean): number {
     const before = this.size;
-    for (const index of candidates) {
+    for (const candidate of this.read(candidates)) {
       if (this.size === this.columns.capacity) break;
-      const energy = this.read(index);
+      const { index, column, energy } = candidate;
       const weight = this.penalty.weightOf(index);
-      const correlation = dot(this.column, this.residual);
+      const correlation = dot(column, this.residual);
       const sign = this.penalty.nonNegative ? 1 : Math.sign(correlation);
       const price = lambda * weight * (1 + SLACK.relative);
       const rounding = SLACK.absolute * Math.sqrt(energy) * this.yNorm;
-      if (sign * correlation <= price + rounding || this.push(index, energy, weight, sign, 0))
-        continue;
+      if (sign * correlation <= price + rounding || this.push(candidate, sign, 0)) continue;
       if (solved && this.size === before + 1) break;
       this.drop(this.size - 1);
       if (this.size >= this.y.length) break;
@@ -190,7 +219,7 @@ export class Face {
 
   /** The line through the current x, which must be the face's solution at λ. */
   line(lambda: number): Line {
-    const { column: change, entries } = this;
+    const { change, entries } = this;
     const values = this.work.view();
     entries.forEach(({ sign, weight }, i) => (values[i] = sign * weight));
     this.factor.solve(this.work);

@@ -46,7 +46,7 @@ export class Penalty {
 
   /** The proximal map of `threshold` times the penalty. */
   shrink(out: Floats, x: Floats, threshold: number): void {
-    shrink(out, x, this.weights, threshold, this.nonNegative);
+    shrink(out, x, this.weights, this.values !== undefined, threshold, this.nonNegative);
   }
 
   /**

@@ -22,11 +22,9 @@ export function softThreshold<Input extends Numbers>(
   checkBoolean('nonNegative', nonNegative);
   return withScope((scope) => {
     const values = scope.input('x', precision, x);
-    const factors =
-      weights === undefined
-        ? scope.allocate(precision, x.length).fill(1)
-        : inputWeights(scope, precision, weights, x.length);
-    shrink(values, values, factors, threshold, nonNegative);
+    const weighted = weights !== undefined;
+    const factors = weighted ? inputWeights(scope, precision, weights, x.length) : values;
+    shrink(values, values, factors, weighted, threshold, nonNegative);
     return values.read() as FloatsFor<Input>;
   });
 }

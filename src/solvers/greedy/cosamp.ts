@@ -115,7 +115,11 @@ export function* cosampSteps(
   return { iterations, converged: fit.finely(x, best.support).residualNorm <= enough };
 }
 
-function checkModel(cols: number, { sparsity, blockSize, parents }: CosampOptions): SparsityModel {
+function checkModel(
+  scope: Scope,
+  cols: number,
+  { sparsity, blockSize, parents }: CosampOptions,
+): SparsityModel {
   checkNotBoth({ blockSize, parents });
   if (blockSize !== undefined) {
     checkInteger('blockSize', blockSize, { min: 1 });
@@ -127,7 +131,7 @@ function checkModel(cols: number, { sparsity, blockSize, parents }: CosampOption
     return blockModel(blockSize);
   }
   if (parents === undefined) return PLAIN_MODEL;
-  return treeModel(checkParents('parents', parents, cols));
+  return treeModel(scope, checkParents('parents', parents, cols));
 }
 
 const COSAMP: Solver<CosampOptions> = {
@@ -139,7 +143,7 @@ const COSAMP: Solver<CosampOptions> = {
     return cosampSteps(scope, problem, x, {
       sparsity: checkSparsity(problem.A, options.sparsity),
       sigma: sigma === undefined ? sigma : checkNumber('sigma', sigma, { min: 0 }) / problem.yUnit,
-      model: checkModel(problem.A.cols, options),
+      model: checkModel(scope, problem.A.cols, options),
       maxIterations,
     });
   },

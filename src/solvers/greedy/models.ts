@@ -1,9 +1,8 @@
 // Sparsity models: which supports are allowed, and which of them holds most of a vector.
 import { firstIndices } from '../../core/indices.js';
-import type { FloatArray } from '../../core/types.js';
 import type { Floats } from '../../wasm/array.js';
-import { dot, maxAbs } from '../../wasm/kernels.js';
-import { withScope } from '../../wasm/scope.js';
+import { listProfitable, matrixTimesVector, maxAbs, multiply } from '../../wasm/kernels.js';
+import { withScope, type Scope } from '../../wasm/scope.js';
 import { findLargest } from '../largest.js';
 
 export interface SparsityModel {
@@ -22,10 +21,12 @@ export function blockModel(blockSize: number): SparsityModel {
     grain: blockSize,
     select: (x, size) =>
       withScope((scope) => {
-        const energies = Float64Array.from({ length: x.length / blockSize }, (_, block) =>
-          dot(x.part(block, blockSize), x.part(block, blockSize)),
+        const [squares, energies, ones] = [x.length, x.length / blockSize, blockSize].map(
+          (length) => scope.allocate(x.kind, length),
         );
-        const blocks = findLargest(scope.copy('f64', energies), Math.floor(size / blockSize));
+        multiply(squares, x, x);
+        matrixTimesVector(energies, squares, energies.length, blockSize, ones.fill(1));
+        const blocks = findLargest(energies, Math.floor(size / blockSize));
         return Int32Array.from(
           { length: blocks.length * blockSize },
           (_, i) => blocks[Math.floor(i / blockSize)] * blockSize + (i % blockSize),
@@ -44,32 +45,17 @@ const PRICE = { width: 1e-6, least: 1e-32 };
  * is also the best one of its size. Bisection finds the prices between which the size passes the
  * one wanted, and nodes of the larger subtree then fill up the smaller.
  */
-export function treeModel(parents: Int32Array): SparsityModel {
-  const profits = new Float64Array(parents.length);
-  const everyNode = firstIndices(parents.length);
-
-  /** A higher price only cuts nodes off, so it looks `within` the subtree of a lower one. */
-  function subtreeAt(price: number, values: FloatArray, within: Int32Array): Int32Array {
-    for (const node of within) profits[node] = values[node] ** 2 - price;
-    for (let i = within.length - 1; i >= 0; i--) {
-      const node = within[i];
-      if (profits[node] > 0 && parents[node] >= 0) profits[parents[node]] += profits[node];
-    }
-    const nodes = [];
-    for (const node of within) {
-      if (parents[node] >= 0 && profits[parents[node]] <= 0) profits[node] = 0;
-      if (profits[node] > 0) nodes.push(node);
-    }
-    return new Int32Array(nodes);
-  }
-
+export function treeModel(scope: Scope, parents: Int32Array): SparsityModel {
+  const { length } = parents;
+  const [tree, everyNode] = [parents, firstIndices(length)].map((list) => scope.copy('i32', list));
+  const [listed, kept] = [0, 1].map(() => scope.allocate('i32', length));
+  const profits = scope.allocate('f64', length + 1);
   return {
     grain: 1,
     select(x, size) {
-      const values = x.view();
       let high = maxAbs(x) ** 2;
       const least = high * PRICE.least;
-      let [small, large, low]: [Int32Array, Int32Array, number] = [new Int32Array(0), everyNode, 0];
+      let [small, large, low] = [new Int32Array(0) as Int32Array, everyNode, 0];
       // The price falls ever faster until the subtree is too large.
       for (
         let fall = 4;
@@ -77,12 +63,15 @@ export function treeModel(parents: Int32Array): SparsityModel {
         fall *= fall
       ) {
         const price = low > 0 ? Math.sqrt(low) * Math.sqrt(high) : Math.max(least, high / fall);
-        const nodes = subtreeAt(price, values, large);
-        if (nodes.length > size) [low, large] = [price, nodes];
-        else [high, small] = [price, nodes];
+        // A higher price only cuts nodes off, so it looks within the subtree of a lower one.
+        const nodes = listed.subarray(0, listProfitable(large, listed, x, tree, price, profits));
+        if (nodes.length > size) [low, large] = [price, kept.subarray(0, nodes.length).set(nodes)];
+        else [high, small] = [price, nodes.read()];
       }
       if (low === 0) return small;
-      return Int32Array.from(new Set([...small, ...large])).slice(0, size);
+      const support = new Set(small);
+      for (const node of large.view()) if (support.add(node).size >= size) break;
+      return Int32Array.from(support).subarray(0, size);
     },
   };
 }
