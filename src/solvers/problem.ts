@@ -17,6 +17,8 @@ export interface Problem {
   y: Floats;
   /** What CoSaMP and stagewise OMP multiply each column by, if not 1/‖column‖. */
   scales?: Floats;
+  /** Their fits may end once a change is below this share of the residual. 0 if left out. */
+  slack?: number;
 }
 
 /** The user's y is `yUnit` times this y, and the user's x is `xUnit` times this problem's. */

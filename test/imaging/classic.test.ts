@@ -122,7 +122,7 @@ test('a method that the masks defeat says so', () => {
   const camera = createCamera({
     width: 128,
     height: 128,
-    rate: 0.1,
+    rate: 0.03,
     patterns: 'walsh',
     order: 'sequency',
     readout: 'binary',
@@ -138,8 +138,10 @@ describe('options', () => {
 
   test.each(['omp', 'cosamp'])('%s keeps `sparsity` coefficients, beside the level', (method) => {
     const kept = ({ data }) => data.filter((value) => Math.abs(value) > 1e-4).length;
-    const run = (options) =>
-      reconstruct(camera, readings, { method, sparsity: 20, ...options }).image;
+    // With 0/1 masks, a last step towards the mean reading may add a little to every coefficient.
+    const paired = createCamera({ width: 32, height: 32, rate: 0.3, readout: 'paired' });
+    const pairs = paired.measure(testScene({ width: 32, height: 32 }));
+    const run = (options) => reconstruct(paired, pairs, { method, sparsity: 20, ...options }).image;
     for (const count of [
       kept(dct2(run({ basis: 'dct' }))),
       kept(dwt2(run({ basis: 'sym4', levels: 5 }), { wavelet: 'sym4', levels: 5 })),

@@ -28,6 +28,12 @@ const OCTAVE_WEIGHT = Math.SQRT1_2;
 /** The greedy methods' steps. OMP shares its atoms out evenly among its own. */
 const [OMP_STEPS, MOST_COSAMP_STEPS] = [40, 20];
 
+/** A picture leaves a large residual. Greedy fits end once they could change it by only this share. */
+const FIT_SLACK = 0.08;
+
+/** What a coefficient's relatives say of it changes slowly, and costs more than the rest of a step. */
+const TREE_PERIOD = 3;
+
 /** An easy scene repays a more exact solution, and a small one can afford it. */
 function stoppingFor(
   { A, y, error }: SparseProblem,
@@ -59,7 +65,9 @@ function greedy(
         const max = Math.min(A.rows, A.cols);
         const atoms = checkInteger('sparsity', sparsity ?? usualSparsity(problem), { max });
         // Columns that the masks barely see would win with huge coefficients if they were normalised.
-        return steps(scope, { A, y, scales: scope.allocate('f32', A.cols).fill(1) }, x, atoms);
+        const scales = scope.allocate('f32', A.cols).fill(1);
+        const slack = FIT_SLACK * Math.sqrt(A.rows / A.cols);
+        return steps(scope, { A, y, scales, slack }, x, atoms);
       });
     },
   };
@@ -96,10 +104,11 @@ export const l1: MethodKind<BasisOptions> = {
 function powersOf({ index, octaves }: Subbands, { surveyed, y }: SparseProblem): number[] {
   const least = (1e-3 * rms(y)) ** 2;
   const [sums, counts] = [0, 1].map(() => new Float64Array(octaves.length));
-  surveyed.view().forEach((value, i) => {
-    sums[index[i]] += value * value;
+  const values = surveyed.view();
+  for (let i = 0; i < values.length; i++) {
+    sums[index[i]] += values[i] ** 2;
     counts[index[i]]++;
-  });
+  }
   return Array.from(sums, (sum, subband) => least + (sum / counts[subband] || 0));
 }
 
@@ -115,9 +124,10 @@ function learned(tree: boolean): MethodKind<BasisOptions> {
         return emGampSteps(scope, problem, x, {
           groups: subbands.index,
           parents: tree ? subbands.parents?.() : undefined,
+          treePeriod: TREE_PERIOD,
           powers: powersOf(subbands, problem),
           noiseVariance: problem.noise ** 2,
-          ...stoppingFor(problem, tree ? 2.5 : 4),
+          ...stoppingFor(problem, tree ? 3 : 4),
         });
       });
     },

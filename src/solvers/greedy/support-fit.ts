@@ -19,11 +19,13 @@ export class SupportFit {
   readonly scales: Floats;
   /** The norm below which a residual is rounding error. */
   readonly floor: number;
+  private readonly slack: number;
   private readonly columns: Columns;
   private readonly y: Doubles;
   private readonly residual: Doubles;
 
-  constructor(scope: Scope, { A, y, scales }: Problem, capacity: number) {
+  constructor(scope: Scope, { A, y, scales, slack = 0 }: Problem, capacity: number) {
+    this.slack = slack;
     this.scales = scales ?? columnSizes(scope, A, y.kind).scales;
     this.floor = 8 * epsilonOf(y) * norm(y);
     this.columns =
@@ -64,7 +66,7 @@ export class SupportFit {
     fine: boolean,
     correlations?: Floats,
   ): { residualNorm: number; converged: boolean } {
-    const { columns, residual, y, floor } = this;
+    const { columns, residual, y, floor, slack } = this;
     columns.assign(support);
     return withScope((scope) => {
       const [values, scales, gradient, step] = [0, 1, 2, 3].map(() =>
@@ -96,8 +98,10 @@ export class SupportFit {
           columns.adjoint(gradient, residual);
           multiply(gradient, gradient, scales);
         }
+        const steepness = norm(gradient);
+        const enough = Math.max(noise, Math.min(slack * norm(residual), steepness / 2));
         conjugateGradients(step, gram, gradient, {
-          tolerance: Math.max(tolerance, Math.min(1, noise / norm(gradient) || 1)),
+          tolerance: Math.max(tolerance, Math.min(1, enough / steepness || 1)),
           maxIterations: Math.min(maxIterations, 50 + 4 * support.length),
         });
         multiply(step, step, scales);
@@ -105,7 +109,9 @@ export class SupportFit {
         image.set(residual);
         columns.residual(residual, y, values);
         combine(image, 1, image, -1, residual);
-        converged = norm(residual) <= floor || norm(image) <= Math.max(8 * floor, 1e-12 * norm(y));
+        const left = norm(residual);
+        converged =
+          left <= floor || norm(image) <= Math.max(8 * floor, 1e-12 * norm(y), slack * left);
       }
       columns.expand(x, values);
       return { residualNorm: norm(residual), converged };
