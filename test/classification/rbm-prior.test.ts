@@ -58,6 +58,9 @@ describe('reconstructWithRbm', () => {
   });
 
   it('gives the same picture at any scale, and leaves its inputs unchanged', () => {
+    // With fewer readings the iteration does not settle, and its last picture depends on rounding.
+    const camera = createCamera({ ...size, rate: 0.4 });
+    const readings = camera.measure(scenes[0]);
     const before = structuredClone({ prior, readings });
     const { image } = reconstructWithRbm(camera, readings, { prior });
     expect({ prior, readings }).toEqual(before);
