@@ -177,6 +177,12 @@ export function sortByDigit(
   return enough;
 }
 
+
+@inline
+function setBits(bits: Ptr<u8>, first: i32, span: u64): void {
+  store<u64>(bits + (first >> 3), load<u64>(bits + (first >> 3)) | (span << (first & 7)));
+}
+
 /** Sets the bits of the places within scale·(1 + the distance from the centre) of this one. */
 function coverDisc(covered: Ptr<u8>, place: i32, width: i32, height: i32, scale: f64): void {
   const row = place / width;
@@ -184,14 +190,18 @@ function coverDisc(covered: Ptr<u8>, place: i32, width: i32, height: i32, scale:
   const down = <f64>(row - (height >> 1));
   const along = <f64>(column - (width >> 1));
   const radius = scale * (1 + sqrt<f64>(down * down + along * along));
-  const last = min(height - 1, row + <i32>radius);
-  for (let y = max(0, row - <i32>radius); y <= last; y++) {
-    const half = <i32>sqrt<f64>(radius * radius - <f64>(y - row) * <f64>(y - row));
-    const end = y * width + min(width, column + half + 1);
-    for (let at = y * width + max(0, column - half); at < end; at += 56) {
-      const span = (((<u64>1) << min(56, end - at)) - 1) << (at & 7);
-      store<u64>(covered + (at >> 3), load<u64>(covered + (at >> 3)) | span);
-    }
+  // A row past an edge goes to the edge, whose own span is no narrower.
+  for (let away = <i32>radius; away >= 0; away--) {
+    const half = <i32>sqrt<f64>(radius * radius - <f64>away * <f64>away);
+    const above = max(0, row - away) * width;
+    const below = min(height - 1, row + away) * width;
+    const end = min(width, column + half + 1);
+    let x = max(0, column - half);
+    do {
+      const span = ((<u64>1) << min(56, end - x)) - 1;
+      setBits(covered, above + x, span);
+      setBits(covered, below + x, span);
+    } while ((x += 56) < end);
   }
 }
 

@@ -83,11 +83,22 @@ function paintSun(row: Ptr<f32>, count: i32, y: f64): void {
 
 function paintLeaves(row: Ptr<f32>, count: i32, y: f64): void {
   // Stripes in x + y times stripes in x − y.
-  const level = 0.16 + 0.04 * cosine(40 * y);
-  for (let i = firstFrom(0.68, count), end = firstFrom(0.88, count); i < end; i++) {
-    const x = xOf(i, count);
-    if (distance(x - 0.78, 0.8 * (y - 0.48)) < 0.09)
-      set<f32>(row, i, <f32>(level + 0.04 * cosine(40 * x)));
+  const level = all<f32>(0.16 + 0.04 * cosine(40 * y));
+  const step = 40 / <f64>count;
+  let first = firstFrom(0.68, count);
+  let end = firstFrom(0.88, count);
+  const down = 0.8 * (y - 0.48);
+  while (first < end && distance(xOf(first, count) - 0.78, down) >= 0.09) first++;
+  while (first < end && distance(xOf(end - 1, count) - 0.78, down) >= 0.09) end--;
+  const ahead = f32x4.mul(f32x4(0, 1, 2, 3), all<f32>(step));
+  for (let i = first; i < end; i += 4) {
+    const turns = 40 * xOf(i, count);
+    const stripes = cosines(f32x4.add(all<f32>(turns - nearest<f64>(turns)), ahead));
+    storeUpTo(
+      row + bytes<f32>(i),
+      bytes<f32>(end - i),
+      mulAdd<f32>(stripes, all<f32>(0.04), level),
+    );
   }
 }
 

@@ -1,12 +1,15 @@
-import { checkFinite, checkRaster, checkSize } from '../core/check-arrays.js';
+import { checkRaster, checkSize, nonFiniteError } from '../core/check-arrays.js';
 import { checkChoice, checkInteger, checkObject, checkOptions } from '../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError, describe } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import { extremesOf, varianceOf } from '../core/statistics.js';
+import { extremesOf } from '../core/statistics.js';
 import type { Numbers, Raster } from '../core/types.js';
+import { mean, rms } from '../linalg/vector.js';
 import { bindOperator } from '../operators/bind.js';
 import type { Operator } from '../operators/operator.js';
-import { withScope } from '../wasm/scope.js';
+import type { Pixels } from '../wasm/array.js';
+import { affine, findNonFinite } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
 import { blockwise } from './blocks/blockwise.js';
 import { applyDetector, checkDetector, type DetectorOptions } from './detector.js';
 import { FAMILIES } from './families/index.js';
@@ -85,7 +88,11 @@ function resolveSpec(options: CameraOptions): CameraSpec {
   return { width, height, patterns, readout, ...family.resolve(options, checkSize(width, height)) };
 }
 
-function idealReadings({ width, height, operator }: Camera, image: Raster<Numbers>): Float32Array {
+function idealReadings(
+  scope: Scope,
+  { width, height, operator }: Camera,
+  image: Raster<Numbers>,
+): Pixels {
   const { channels, data } = checkRaster('image', image);
   if (image.width !== width || image.height !== height) {
     throw new ArgumentRangeError(
@@ -95,15 +102,13 @@ function idealReadings({ width, height, operator }: Camera, image: Raster<Number
     );
   }
   checkLimit('the readings', channels * operator.rows, LIMITS.values, 'values');
-  return withScope((scope) => {
-    const scene = scope.input('image.data', 'f32', data);
-    const readings = scope.allocate('f32', channels * operator.rows);
-    const masks = bindOperator(scope, 'f32', operator);
-    for (let channel = 0; channel < channels; channel++) {
-      masks.apply(readings.part(channel, masks.rows), scene.part(channel, masks.cols));
-    }
-    return readings.read();
-  });
+  const scene = scope.input('image.data', 'f32', data);
+  const readings = scope.allocate('f32', channels * operator.rows);
+  const masks = bindOperator(scope, 'f32', operator);
+  for (let channel = 0; channel < channels; channel++) {
+    masks.apply(readings.part(channel, masks.rows), scene.part(channel, masks.cols));
+  }
+  return readings;
 }
 
 /** Photons can be counted only behind masks that never go below 0. */
@@ -116,12 +121,16 @@ export function checkMasksOfLight(camera: Camera): void {
 }
 
 /** The readings' standard deviation, without the first pattern's: it is often all ones. */
-function spreadOf(readings: Float32Array, { count, readingCount }: Camera): number {
+function spreadOf(scope: Scope, readings: Pixels, { count, readingCount }: Camera): number {
   const channels = readings.length / readingCount;
   let variance = 0;
-  for (let start = 0; start < readings.length; start += readingCount) {
-    variance +=
-      varianceOf(readings.subarray(start + readingCount / count, start + readingCount)) / channels;
+  for (let channel = 0; channel < channels && count > 1; channel++) {
+    const rest = scope.copy(
+      'f64',
+      readings.part(channel, readingCount).subarray(readingCount / count),
+    );
+    affine(rest, 1, rest, -mean(rest));
+    variance += rms(rest) ** 2 / channels;
   }
   return Math.sqrt(variance);
 }
@@ -160,10 +169,13 @@ export function createCamera(options: CameraOptions): Camera {
     measure(image, detector = {}) {
       const faults = checkDetector(detector);
       if (faults.photons !== undefined) checkMasksOfLight(camera);
-      const readings = idealReadings(camera, image);
-      applyDetector(readings, faults, () => spreadOf(readings, camera));
-      checkFinite("the scene's readings", readings);
-      return readings;
+      return withScope((scope) => {
+        const readings = idealReadings(scope, camera, image);
+        applyDetector(scope, readings, faults, () => spreadOf(scope, readings, camera));
+        const wrong = findNonFinite(readings);
+        if (wrong >= 0) throw nonFiniteError("the scene's readings", readings.view(), wrong);
+        return readings.read();
+      });
     },
 
     first: (n) =>

@@ -4,11 +4,18 @@ import { checkFinite, checkNumbers } from '../core/check-arrays.js';
 import { checkInteger, checkNotBoth, checkNumber, checkOptions } from '../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
 import { checkSeed, Random } from '../core/random.js';
-import { extremesOf } from '../core/statistics.js';
 import { fillNormal, fillUniform } from '../linalg/vector.js';
-import type { WasmArray } from '../wasm/array.js';
-import { affine, clamp, combine, countPoisson, exponential, scaleToGrid } from '../wasm/kernels.js';
-import { withScope } from '../wasm/scope.js';
+import type { Floats, WasmArray } from '../wasm/array.js';
+import {
+  affine,
+  clamp,
+  combine,
+  countPoisson,
+  exponential,
+  maxAbs,
+  scaleToGrid,
+} from '../wasm/kernels.js';
+import type { Scope } from '../wasm/scope.js';
 
 /** What both a simulation and a reconstruction may be told of a detector. */
 export interface DetectorFacts {
@@ -75,25 +82,38 @@ export function stepOf(bits: number, [low, high]: readonly [number, number]): nu
   return (high - low) / (2 ** bits - 1);
 }
 
-function countPhotons(values: WasmArray<'f64'>, photons: number, random: Random): void {
-  const [low, high] = extremesOf(values.view());
+/** The least and the greatest value, to within Float64's rounding of the largest magnitude. */
+function rangeOf(scope: Scope, values: Floats): [number, number] {
+  const [most, moved] = [maxAbs(values), scope.allocate('f64', values.length)];
+  const [low, high] = [-1, 1].map((sign) => {
+    affine(moved, sign, values, most);
+    return sign * (maxAbs(moved) - most);
+  });
+  return [low, high];
+}
+
+function countPhotons(
+  scope: Scope,
+  values: WasmArray<'f64'>,
+  photons: number,
+  random: Random,
+): void {
+  const [low, high] = rangeOf(scope, values);
   if (low < -ROUND_OFF * high)
     throw new ArgumentRangeError(
       'image',
       'no negative light, for photon noise',
       `a reading of ${low}`,
     );
-  withScope((scope) => {
-    const [none, uniforms, normals] = [0, 1, 2].map(() => scope.allocate('f64', values.length));
-    affine(values, photons, values, 0);
-    clamp(values, values, 0, Infinity);
-    affine(none, -1, values, 0);
-    // Only small means need it, and large ones would give denormals.
-    clamp(none, none, -100, 0);
-    exponential(none, none);
-    countPoisson(values, none, fillUniform(uniforms, random, 0), fillNormal(normals, random));
-    affine(values, 1 / photons, values, 0);
-  });
+  const [none, uniforms, normals] = [0, 1, 2].map(() => scope.allocate('f64', values.length));
+  affine(values, photons, values, 0);
+  clamp(values, values, 0, Infinity);
+  affine(none, -1, values, 0);
+  // Only small means need it, and large ones would give denormals.
+  clamp(none, none, -100, 0);
+  exponential(none, none);
+  countPoisson(values, none, fillUniform(uniforms, random, 0), fillNormal(normals, random));
+  affine(values, 1 / photons, values, 0);
 }
 
 function quantise(values: WasmArray<'f64'>, bits: number, range: readonly [number, number]): void {
@@ -107,23 +127,22 @@ function quantise(values: WasmArray<'f64'>, bits: number, range: readonly [numbe
 
 /** Spoils ideal readings in place. `spread` gives the size of the signal that `snr` refers to. */
 export function applyDetector(
-  readings: Float32Array,
+  scope: Scope,
+  readings: Floats,
   options: DetectorOptions,
   spread: () => number,
 ): void {
   const { snr, offset = 0, seed, photons, bits, range } = options;
   const noise = options.noise ?? (snr === undefined ? 0 : spread() * 10 ** (-snr / 20));
   if (noise === 0 && offset === 0 && (photons ?? bits) === undefined) return;
-  withScope((scope) => {
-    const values = scope.copy('f64', readings);
-    if (photons !== undefined)
-      countPhotons(values, photons, new Random(checkSeed(seed), PHOTON_STREAM));
-    if (noise !== 0) {
-      const random = new Random(checkSeed(seed), NOISE_STREAM);
-      combine(values, 1, values, noise, fillNormal(scope.allocate('f64', values.length), random));
-    }
-    affine(values, 1, values, offset);
-    if (bits !== undefined) quantise(values, bits, range ?? extremesOf(values.view()));
-    readings.set(values.view());
-  });
+  const values = scope.copy('f64', readings);
+  if (photons !== undefined)
+    countPhotons(scope, values, photons, new Random(checkSeed(seed), PHOTON_STREAM));
+  if (noise !== 0) {
+    const random = new Random(checkSeed(seed), NOISE_STREAM);
+    combine(values, 1, values, noise, fillNormal(scope.allocate('f64', values.length), random));
+  }
+  affine(values, 1, values, offset);
+  if (bits !== undefined) quantise(values, bits, range ?? rangeOf(scope, values));
+  readings.set(values);
 }

@@ -43,7 +43,7 @@ export function bindMeanReading(
   const { count, readingCount } = camera;
   const shown = readingCount / count;
   const weights = new Float32Array(readingCount).fill(kept ? 0 : 1);
-  kept?.forEach((k) => weights.fill(1, k * shown, (k + 1) * shown));
+  for (const k of kept ?? []) for (let j = 0; j < shown; j++) weights[k * shown + j] = 1;
   withScope((inner) =>
     bindOperator(inner, 'f32', camera.operator).adjoint(q, inner.copy('f32', weights)),
   );

@@ -32,6 +32,10 @@ describe('simulation', () => {
     expect(counts.every(Number.isInteger)).toBe(true);
     expect(Math.abs(mean(counts) - photons)).toBeLessThan(4 * Math.sqrt(photons / rows));
     expect(std(counts) ** 2 / photons).toBeCloseTo(1, 1);
+    for (let k = 0, chance = Math.exp(-photons); k < 8; chance *= photons / ++k) {
+      const found = counts.filter((count) => count === k).length;
+      expect(Math.abs(found - rows * chance)).toBeLessThan(1 + 4 * Math.sqrt(rows * chance));
+    }
   });
 
   test('round-off below zero counts no photons', () => {

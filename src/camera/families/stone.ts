@@ -13,8 +13,9 @@ import { generateStoneTables, type StoneTables } from './stone-tables.js';
 function checkPermutation(name: string, values: unknown, size: number): Int32Array {
   const indices = checkIndices(name, values, size, size);
   const seen = new Uint8Array(size);
-  const repeat = indices.findIndex((index) => seen[index]++ > 0);
-  if (repeat >= 0)
+  let repeat = 0;
+  while (repeat < size && seen[indices[repeat]]++ === 0) repeat++;
+  if (repeat < size)
     throw new ArgumentRangeError(
       `${name}[${repeat}]`,
       'each index once',
