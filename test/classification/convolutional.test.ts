@@ -111,3 +111,20 @@ test('bad arguments and damaged models are refused by name', () => {
     /far larger/,
   );
 });
+
+test('training with the noise of a detector foretells the error on its readings', () => {
+  const [own, many] = [createCamera({ width: 12, height: 10, count: 40 }), blobs(1200, 5)];
+  const noise = 2 * Math.hypot(...own.mask(0).data);
+  const options = {
+    method: 'convolutional',
+    filters: [4],
+    hidden: [8],
+    epochs: 4,
+    validation: 0.5,
+  };
+  const trained = trainClassifier(own, many.images, many.labels, { ...options, noise });
+  const { validationError, bestEpoch } = trained.model.history;
+  const error = errorOn(trained, blobs(600, 6), { noise });
+  expect(error).toBeGreaterThan(0.15);
+  expect(Math.abs(validationError[bestEpoch - 1] - error)).toBeLessThan(0.07);
+});

@@ -65,7 +65,8 @@ function dictionaryBasis(dictionary: TreeDictionary): Basis {
         return new Float32Array(count).map((_, node) => maxAbs(all.part(node, pixels)));
       }),
     bind(scope) {
-      const rowsOf = (data: Floats, cols: number) => asRows(data, cols) as Matrix<Pixels>;
+      const rowsOf = (data: Floats, cols: number): Matrix<Pixels> =>
+        asRows(data, cols) as Matrix<Pixels>;
       const D = rowsOf(scope.copy('f32', atoms), pixels);
       return {
         forward: (out, x) =>
