@@ -74,16 +74,16 @@ function renew(chooser: Chooser): void {
   const patch = chooser.patch(index);
   const start = patch.candidateStart;
   let best = OUT;
+  let favourite = start;
   for (let at = chooser.room(index + 1) - ENTRY; at >= start; at -= ENTRY) {
     const entry = changetype<Entry>(at);
     let promise = get<f64>(chooser.assured, entry.node);
     if (promise == 0)
       promise = (<f64>get<f32>(chooser.magnitudes, entry.node) / <f64>entry.weight) * entry.sum;
-    if (promise > best) {
-      best = promise;
-      patch.favourite = at;
-    }
+    favourite = select<usize>(at, favourite, promise > best);
+    best = f64x2.extract_lane(f64x2.pmax(f64x2.splat(best), f64x2.splat(promise)), 0);
   }
+  patch.favourite = favourite;
   chooser.replay(index, best, false);
   chooser.stale = -1;
 }
@@ -133,7 +133,7 @@ function observe(chooser: Chooser, index: i32, node: i32, magnitude: f64): void 
 
 /**
  * Sets up `state` with the roots as candidates. It keeps the addresses of the other arrays: two
- * `ranks` and `winners` for each entrant, four words of `patches` for each of `count` patches, and
+ * `ranks` and a score for each entrant, four words of `patches` for each of `count` patches, and
  * four of `entries` for each slot if it `predicts`, or else one for each entrant. `assured` is what
  * a node promises in any case, or 0.
  */
@@ -142,7 +142,7 @@ export function startChooser(
   first: Ptr<i32>,
   sibling: Ptr<i32>,
   ranks: Ptr<f64>,
-  winners: Ptr<i32>,
+  scores: Ptr<f64>,
   patches: Ptr<i32>,
   entries: Ptr<i32>,
   magnitudes: Ptr<f32>,
@@ -155,9 +155,7 @@ export function startChooser(
   predicts: bool,
 ): void {
   const chooser = changetype<Chooser>(state);
-  chooser.size = predicts ? count : count + budget;
-  chooser.ranks = ranks;
-  chooser.winners = winners;
+  chooser.open(predicts ? count : count + budget, ranks, scores);
   chooser.nodes = nodes;
   chooser.first = first;
   chooser.sibling = sibling;

@@ -30,7 +30,7 @@ export function bindChooser(
     scope.copy('i32', first),
     scope.copy('i32', sibling),
     scope.zeros('f64', 2 * entrants),
-    scope.allocate('i32', 2 * entrants),
+    scope.allocate('f64', entrants),
     scope.allocate('i32', WORDS.patch * patches),
     scope.allocate('i32', statistics ? WORDS.entry * slots : entrants),
     scope.copy('f32', statistics?.magnitudes ?? []),

@@ -3,6 +3,7 @@ import { NumericalError } from '../../core/errors.js';
 import { mapSteps, type Steps } from '../../core/iteration.js';
 import { evenSampleOf, quantileOf } from '../../core/statistics.js';
 import type { Raster } from '../../core/types.js';
+import type { Job } from '../../imaging/job.js';
 import { denoising, type Quality } from '../../imaging/qualities.js';
 import { mean, normalise, rescale } from '../../linalg/vector.js';
 import type { BoundOperator } from '../../operators/operator.js';
@@ -65,6 +66,27 @@ function checkHeld(values: Pixels): void {
     throw new NumericalError('picture', 'values that Float32 can hold', 'larger ones');
 }
 
+/** Reconstructs x from y, which is of about unit size, as `error` and `noise` are. */
+function* fillInSteps(
+  scope: Scope,
+  job: Job,
+  error: number,
+  noise: number,
+  quality: Quality,
+): Steps<void> {
+  const { A, x, y } = job;
+  A.adjoint(x, y);
+  if (error + noise === 0) return;
+  // The denoisers work on a picture without its level.
+  const [level, flat] = [mean(x), scope.allocate('f32', y.length)];
+  A.apply(flat, scope.allocate('f32', x.length).fill(level));
+  combine(y, 1, y, -1, flat);
+  affine(x, 1, x, -level);
+  const findings = { errors: [Math.max(1e-6, Math.hypot(error, noise))], noise: [noise] };
+  yield* denoising.choose({ quality }).run(scope, job, findings);
+  affine(x, 1, x, level);
+}
+
 /** `spreads` has the standard deviation of the noise on each node's coefficient. */
 export function* pictureSteps(
   scope: Scope,
@@ -78,26 +100,15 @@ export function* pictureSteps(
   const A = bindReadings(scope, grid, read.slots);
   const [x, y] = [scope.allocate('f32', width * height), scope.copy('f32', read.values)];
   checkHeld(y);
-  const unit = normalise(y);
-  A.adjoint(x, y);
-  const [error, noise] =
-    estimate === 'zeros'
-      ? [0, 0]
-      : [errorOfZeros(grid, y), Math.min(1e3, noiseOf(grid, read, spreads) / unit)];
-  if (estimate !== 'zeros' && error + noise > 0) {
-    // The denoisers work on a picture without its level.
-    const [level, flat] = [mean(x), scope.allocate('f32', y.length)];
-    A.apply(flat, scope.allocate('f32', x.length).fill(level));
-    combine(y, 1, y, -1, flat);
-    affine(x, 1, x, -level);
+  if (estimate === 'zeros') A.adjoint(x, y);
+  else {
+    const unit = normalise(y);
+    const noise = Math.min(1e3, noiseOf(grid, read, spreads) / unit);
     const job = { width, height, A, components: 1, x, y };
-    const steps = denoising
-      .choose({ quality: estimate })
-      .run(scope, job, { errors: [Math.max(1e-6, Math.hypot(error, noise))], noise: [noise] });
+    const steps = fillInSteps(scope, job, errorOfZeros(grid, y), noise, estimate);
     yield* mapSteps(steps, (step) => ({ ...step, residual: unit * step.residual }));
-    affine(x, 1, x, level);
+    rescale(x, unit, x);
   }
-  rescale(x, unit, x);
   checkHeld(x);
   return { width, height, data: x.read() };
 }

@@ -9,6 +9,9 @@ import { addPatches, cutPatches, halveColumns } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Basis } from './basis.js';
 
+/** Patches go through in groups of this many, so that small ones stay in the cache. */
+const GROUP = 256;
+
 export class PatchGrid {
   readonly across: number;
   readonly down: number;
@@ -46,7 +49,9 @@ export class PatchGrid {
     const { basis } = this;
     const { width, height } = this.picture;
     const plan = basis.bind(scope);
-    const patches = scope.allocate('f32', this.patches * basis.width * basis.height);
+    const pixels = basis.width * basis.height;
+    const most = Math.min(this.patches, GROUP);
+    const room = scope.allocate('f32', most * pixels);
     const corners = scope.copy(
       'i32',
       new Int32Array(this.patches).map((_, patch) => {
@@ -54,17 +59,29 @@ export class PatchGrid {
         return y * width + x;
       }),
     );
+    const groups = Array.from({ length: Math.ceil(this.patches / most) }, (_, group) => {
+      const [first, end] = [group * most, Math.min(this.patches, (group + 1) * most)];
+      return {
+        places: corners.subarray(first, end),
+        patches: room.subarray(0, (end - first) * pixels),
+        slots: [first * this.nodes, end * this.nodes] as const,
+      };
+    });
     const sizes = [width, basis.width, basis.height] as const;
     const [spareCols, spareRows] = [width % basis.width, height % basis.height];
     return {
       forward(out, image) {
-        cutPatches(corners, patches, image as Pixels, ...sizes);
-        plan.forward(out, patches);
+        for (const { places, patches, slots } of groups) {
+          cutPatches(places, patches, image as Pixels, ...sizes);
+          plan.forward(out.subarray(...slots), patches);
+        }
       },
       inverse(out, coefficients) {
-        plan.inverse(patches, coefficients);
         const image = out.fill(0) as Pixels;
-        addPatches(corners, patches, image, ...sizes);
+        for (const { places, patches, slots } of groups) {
+          plan.inverse(patches, coefficients.subarray(...slots));
+          addPatches(places, patches, image, ...sizes);
+        }
         // Only the patches that were moved back overlap others: in one band of columns, and one of rows.
         if (spareCols > 0) halveColumns(image, width, width - basis.width, width - spareCols);
         const band = image.subarray((height - basis.height) * width, (height - spareRows) * width);
