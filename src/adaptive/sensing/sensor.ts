@@ -91,6 +91,8 @@ class Sensor implements TreeSensor {
   private chosenCount = 0;
   /** What the last of them promised. */
   private promise = 0;
+  /** Whether no atom will ever be chosen again. */
+  private spent = false;
   /** For each mask; NaN until it is recorded. */
   private readonly readings: Float64Array;
   private handedOut = 0;
@@ -216,13 +218,20 @@ class Sensor implements TreeSensor {
 
   /**
    * Lends out a chooser that knows all the choices and readings so far. It is only cached: one that
-   * was evicted is made again, and goes through them in the order in which they came.
+   * was evicted is made again, and goes through them in the order in which they came. A spent
+   * sensor gives its memory back, and has none to lend.
    */
-  private withChooser<Result>(use: (chooser: Ints) => Result): Result {
+  private withChooser<Result>(use: (chooser?: Ints) => Result): Result {
+    if (this.spent) return use();
     return withScope((scope) => {
       const cached = scope.resident(
         [this],
-        (owner) => ({ chooser: bindChooser(owner, this.grid, this.settings), chosen: 0, read: 0 }),
+        (owner) => ({
+          owner,
+          chooser: bindChooser(owner, this.grid, this.settings),
+          chosen: 0,
+          read: 0,
+        }),
         { costly: true },
       );
       const { slots, values, turns } = this.read;
@@ -236,17 +245,23 @@ class Sensor implements TreeSensor {
       chooseUpTo(this.chosenCount);
       const result = use(cached.chooser);
       cached.chosen = this.chosenCount;
+      if (this.spent) cached.owner.close();
       return result;
     });
   }
 
   /** Whether a mask can be handed out. It chooses another atom, that promises `bar`, if need be. */
-  private hasMask(chooser: Ints, bar: number): boolean {
+  private hasMask(chooser: Ints | undefined, bar: number): boolean {
     if (this.handedOut < this.shots * this.chosenCount) return true;
-    const slot = this.chosenCount < this.settings.budget ? chooseAtom(chooser, bar) : -1;
-    if (slot < 0) return false;
+    if (!chooser || this.spent) return false;
+    const slot = chooseAtom(chooser, bar);
+    if (slot < 0) {
+      this.spent = bar === this.settings.least && this.count === this.chosenCount;
+      return false;
+    }
     this.chosen[this.chosenCount++] = slot;
     this.promise = lastPromise(chooser);
+    this.spent = this.chosenCount === this.settings.budget;
     return true;
   }
 
