@@ -84,13 +84,13 @@ function bordered(A: BoundOperator, mean: RankOne, c: number): BoundMaps {
   };
 }
 
-/** Splits off A's mean, unless its rows are orthogonal, and fits the stand-in for its squares. */
+/** Splits off A's mean, unless it is known to be `centred`, and fits the stand-in for its squares. */
 export function fitLayout(
   scope: Scope,
   precision: Precision,
   A: BoundOperator,
   spans: Span[],
-  orthogonal: boolean,
+  centred: boolean,
 ): Layout {
   const { rows, cols } = A;
   const columnEnergy = scope.allocate(precision, cols + 1);
@@ -100,7 +100,7 @@ export function fitLayout(
   squaresOf(A).ofColumns(energy, rowWeights);
   invertEnergy(weights, energy);
 
-  const mean = orthogonal ? undefined : findMean(scope, A, weights);
+  const mean = centred ? undefined : findMean(scope, A, weights);
   const squares = squaresOf(A, mean);
   const used = spans.length > 0 && spans.length <= MOST_BLOCKS ? spans : [{ start: 0, end: cols }];
   const blocks = used.map(({ start, end }) => ({

@@ -14,6 +14,9 @@ import { withScope, type Scope } from '../../../wasm/scope.js';
 const MOST_ROWS = 2048;
 const MOST_ENTRIES = 2 ** 24;
 
+/** An eigenvalue this many times the next is taken for a mean. */
+const DOMINANT = 10;
+
 /** Whether A is small enough to write out and decompose in a few seconds. */
 export function canRotate({ rows, cols }: BoundOperator): boolean {
   return rows <= MOST_ROWS && rows * cols <= MOST_ENTRIES;
@@ -34,6 +37,8 @@ export interface Rotation {
   /** The rotated A. */
   A: BoundOperator;
   rank: number;
+  /** False if one row is far above the rest. That is A's mean, whose squares are unlike theirs. */
+  centred: boolean;
   /** Rotates readings in place. */
   turn: (y: Floats) => void;
 }
@@ -69,7 +74,7 @@ export function rotate(scope: Scope, A: BoundOperator, energy: Floats): Rotation
   const { kind } = energy;
   const rotated = allocateMatrix(scope, kind, rows, cols);
   const [basis, unit] = [rows * rows, rows].map((length) => scope.allocate(kind, length));
-  const rank = withScope((scratch) => {
+  const values = withScope((scratch) => {
     const entries = { rows, cols, data: entriesOf(scratch, kind, A) };
     const scales = scratch.copy(
       kind,
@@ -80,16 +85,18 @@ export function rotate(scope: Scope, A: BoundOperator, energy: Floats): Rotation
     }
     const gram = allocateMatrix(scratch, kind, rows, rows);
     gramOfRows(gram, rotated);
-    const { values, vectors } = decomposeSymmetric(scratch, gram);
+    const { values: eigenvalues, vectors } = decomposeSymmetric(scratch, gram);
     matrixProduct(rotated, vectors, entries);
     basis.set(vectors.data);
-    return values.filter((value) => value > 16 * epsilonOf(energy) * values[0]).length;
+    return Array.from(eigenvalues);
   });
+  const rank = values.filter((value) => value > 16 * epsilonOf(energy) * values[0]).length;
+  const centred = rank < 2 || values[0] < DOMINANT * values[1];
   const cleared = clearNullRows(rotated);
   function turn(y: Floats): void {
     matrixTimesVector(y, basis, rows, rows, unit.set(y));
-    const [least, values] = [100 * epsilonOf(y) * norm(y), y.view()];
-    for (const row of cleared) if (Math.abs(values[row]) < least) values[row] = 0;
+    const [least, readings] = [100 * epsilonOf(y) * norm(y), y.view()];
+    for (const row of cleared) if (Math.abs(readings[row]) < least) readings[row] = 0;
   }
-  return { A: bindRotated(rotated, cleared), rank, turn };
+  return { A: bindRotated(rotated, cleared), rank, centred, turn };
 }

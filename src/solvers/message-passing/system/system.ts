@@ -78,8 +78,13 @@ export function studyOperator(
   if (redundancy < REDUNDANT && !delicate) return { ...system, independentRows: rows };
   if (!linear || !canRotate(A))
     return { ...system, independentRows: rows / redundancy, correlated: true };
-  const { A: rotated, rank, turn } = rotate(scope, A, system.columnEnergy.subarray(0, A.cols));
-  return { ...fitLayout(scope, precision, rotated, spans, true), independentRows: rank, turn };
+  const {
+    A: rotated,
+    rank,
+    centred,
+    turn,
+  } = rotate(scope, A, system.columnEnergy.subarray(0, A.cols));
+  return { ...fitLayout(scope, precision, rotated, spans, centred), independentRows: rank, turn };
 }
 
 /** The same for one problem. `linear` is its y, if that may be rotated, which is then done in place. */
