@@ -17,7 +17,7 @@ import {
 import { checkNoise } from './channels.js';
 import { emGampSteps, type EmSettings } from './em-steps.js';
 import { checkProportion, readVariance, type Variances } from './gamp.js';
-import { checkUnorderedParents } from './priors/markov-tree.js';
+import { checkForest } from './priors/forest.js';
 import {
   checkMixture,
   extentOf,
@@ -80,7 +80,7 @@ function checkSettings({ A, y, xUnit, yUnit }: ScaledProblem, options: EmGampOpt
     ...checkStopping(options),
     groups:
       groups === undefined ? undefined : checkIndices('groups', groups, LIMITS.groups, A.cols),
-    parents: parents === undefined ? undefined : checkUnorderedParents('parents', parents, A.cols),
+    parents: parents === undefined ? undefined : checkForest('parents', parents, A.cols),
     start: prior && inUnits(checkMixture(prior), xUnit),
     noiseVariance: checkNoise('noise', noise, yUnit),
   };

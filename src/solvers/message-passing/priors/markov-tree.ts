@@ -1,15 +1,13 @@
 // A hidden Markov tree: the component that an unknown comes from depends on that of its parent.
 // Large wavelet coefficients, for one, have large children.
-import { checkNumbers } from '../../../core/check-arrays.js';
-import { checkInteger } from '../../../core/check.js';
-import { ArgumentRangeError } from '../../../core/errors.js';
 import { firstIndices } from '../../../core/indices.js';
-import type { Numbers, Precision } from '../../../core/types.js';
+import type { Precision } from '../../../core/types.js';
 import type { Floats } from '../../../wasm/array.js';
 import { combine } from '../../../wasm/kernels.js';
 import type { Scope } from '../../../wasm/scope.js';
 import { SumProduct, writeLogs } from '../graphs/sum-product.js';
 import type { Grouping } from '../groups.js';
+import { depthsOf } from './forest.js';
 import type { Coupling } from './grouped-prior.js';
 import type { Mixture, Planes } from './mixture.js';
 
@@ -18,31 +16,6 @@ const PSEUDO_COUNT = 50;
 
 /** In that guess, each component further from the parent's is this much less likely. */
 const LEANING = 0.1;
-
-/** The number of ancestors of each node. A node that is its own ancestor is refused. */
-function depthsOf(parents: Int32Array, name = 'parents'): Int32Array {
-  const depths = new Int32Array(parents.length).fill(-1);
-  const path: number[] = [];
-  for (let node = 0; node < parents.length; node++) {
-    let above = node;
-    for (; above >= 0 && depths[above] < 0; above = parents[above]) {
-      if (path.push(above) > parents.length)
-        throw new ArgumentRangeError(name, 'a tree', `a cycle through ${above}`);
-    }
-    let depth = above < 0 ? -1 : depths[above];
-    for (let below; (below = path.pop()) !== undefined;) depths[below] = ++depth;
-  }
-  return depths;
-}
-
-/** A checked copy of the parents of `length` nodes. */
-export function checkUnorderedParents(name: string, given: Numbers, length: number): Int32Array {
-  const parents = Int32Array.from(checkNumbers(name, given, length), (parent, node) =>
-    checkInteger(`${name}[${node}]`, parent, { min: -1, max: length - 1 }),
-  );
-  depthsOf(parents, name);
-  return parents;
-}
 
 export function normalised(row: number[]): number[] {
   const total = row.reduce((a, b) => a + b);

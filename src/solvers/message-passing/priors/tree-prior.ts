@@ -4,8 +4,9 @@ import { checkChoice, checkNumber, checkOptions } from '../../../core/check.js';
 import { ArgumentTypeError, describe } from '../../../core/errors.js';
 import { checkLimit, LIMITS } from '../../../core/limits.js';
 import type { Numbers } from '../../../core/types.js';
+import { checkForest } from './forest.js';
 import { groupedPrior } from './grouped-prior.js';
-import { checkUnorderedParents, MarkovTree, normalised } from './markov-tree.js';
+import { MarkovTree, normalised } from './markov-tree.js';
 import { checkComponents, extentOf, inUnits, type MixturePrior } from './mixture-prior.js';
 import { Mixture } from './mixture.js';
 import type { PriorRecipe } from './priors.js';
@@ -49,7 +50,7 @@ function checkTransitions(name: string, rows: Numbers[], states: number): number
 
 export function treeRecipe(prior: MarkovTreePrior, unknowns: number): PriorRecipe {
   checkOptions(prior, ['kind', 'parents', 'groups', 'mixtures'], 'prior');
-  const parents = checkUnorderedParents('prior.parents', prior.parents, unknowns);
+  const parents = checkForest('prior.parents', prior.parents, unknowns);
   const given = checkArray('prior.mixtures', prior.mixtures);
   checkLimit('prior.mixtures', given.length, LIMITS.groups, 'mixtures');
   let states: number | undefined;
