@@ -2,6 +2,7 @@
 // `support` and `values`, and three `reports`: see `gramPursuit`.
 import { affine, combine } from '../linalg/elementwise';
 import { dot, maxAbs } from '../linalg/reductions';
+import { log } from '../wasm/math';
 import { bytes, get, set } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
 
@@ -116,5 +117,5 @@ export function sumLogResiduals(reports: Ptr<f64>, count: i32, floor: f64): f64 
     exponent += shift;
     product = reinterpret<f64>(bits - (shift << 52));
   }
-  return Math.log(product) + Math.LN2 * <f64>exponent;
+  return f64x2.extract_lane(log<f64>(f64x2.splat(product)), 0) + Math.LN2 * <f64>exponent;
 }
