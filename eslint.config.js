@@ -72,7 +72,7 @@ export default defineConfig(
   },
   {
     // A seed must give the same masks in every runtime, and these may differ in their last bit.
-    files: ['src/core/random.ts', 'src/camera/families/**'],
+    files: ['src/linalg/random.ts', 'src/camera/families/**'],
     rules: {
       'no-restricted-syntax': [
         'error',

@@ -1,5 +1,5 @@
 // Small seeded networks, and their marginals by brute force. The tests use them too.
-import { Random } from '../src/core/random.js';
+import { Random } from '../src/linalg/random.js';
 
 interface Graph {
   states: number[];

@@ -1,42 +1,8 @@
 // The random tables behind masks. Frozen: these must give the same bits in every release, so they use
-// only integers and correctly rounded Float64, and draw in a fixed order. A `stream` is the four words
-// of a `Random`'s state, and moves on with each draw.
+// only integers and correctly rounded Float64, and draw in a fixed order.
+import { nextBits, nextUniform } from '../linalg/random';
 import { bytes, get, set, storeUpTo } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
-
-/** As `Random.bits`. */
-function nextBits(stream: Ptr<i32>): i32 {
-  const a = load<i32>(stream);
-  const b = load<i32>(stream, 4);
-  const c = load<i32>(stream, 8) ^ a;
-  const d = load<i32>(stream, 12) ^ b;
-  store<i32>(stream, a ^ d);
-  store<i32>(stream, b ^ c, 4);
-  store<i32>(stream, c ^ (b << 9), 8);
-  store<i32>(stream, rotl<i32>(d, 11), 12);
-  return rotl<i32>(b * 5, 7) * 9;
-}
-
-/** As `Random.uniform`. */
-@inline
-function nextUniform(stream: Ptr<i32>): f64 {
-  return (<f64>(<u32>nextBits(stream)) + 0.5) * (1.0 / 4294967296);
-}
-
-/** out[i] = i */
-export function countUp(out: Ptr<i32>, length: Length): void {
-  for (let i = 0; i < length; i++) set<i32>(out, i, i);
-}
-
-/** Moves a random sample of `count` to the front, as `Random.sample`. */
-export function drawSample(out: Ptr<i32>, count: i32, stream: Ptr<i32>, length: Length): void {
-  for (let i = 0; i < count; i++) {
-    const j = i + <i32>(nextUniform(stream) * <f64>(length - i));
-    const picked = get<i32>(out, j);
-    set<i32>(out, j, get<i32>(out, i));
-    set<i32>(out, i, picked);
-  }
-}
 
 /** Sets the top bit of each pick at random. */
 export function drawSigns(picks: Ptr<i32>, stream: Ptr<i32>, length: Length): void {

@@ -1,5 +1,5 @@
 // Random draws, four at a time. Each call hashes a counter from its own seed, so it keeps no state.
-import { uniformFor } from '../linalg/random';
+import { uniformFor } from '../linalg/random-arrays';
 import { log } from '../wasm/math';
 import { bytes, loadUpTo, mulAdd, storeUpTo } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';

@@ -1,6 +1,6 @@
 // npm run fit-noise-model: writes src/imaging/survey/noise-weights.ts. It takes a few minutes.
 import { writeFileSync } from 'node:fs';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { meanOf } from '../../src/core/statistics.js';
 import {
   noiseShare,

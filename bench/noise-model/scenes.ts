@@ -1,6 +1,6 @@
 // Random scenes of the kinds that single-pixel cameras look at. None is a picture that is scored.
 import type { Raster } from 'sparsight';
-import type { Random } from '../../src/core/random.js';
+import type { Random } from '../../src/linalg/random.js';
 import { loadPicture } from '../data.js';
 
 type Brightness = (x: number, y: number) => number;

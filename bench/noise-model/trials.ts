@@ -3,7 +3,7 @@ import { createCamera, type CameraOptions } from '../../src/camera/index.js';
 import { linearProblem } from '../../src/camera/problem.js';
 import { checkReadings } from '../../src/camera/readings.js';
 import { runSteps } from '../../src/core/iteration.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { varianceOf } from '../../src/core/statistics.js';
 import { splitIntoComponents } from '../../src/imaging/components.js';
 import { chooseMethod } from '../../src/imaging/methods.js';

@@ -13,7 +13,7 @@ import {
   symmetricEigen,
   type Matrix,
 } from 'sparsight';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { time, versus, type Row } from '../harness.js';
 import { python } from '../python.js';
 

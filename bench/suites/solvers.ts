@@ -12,7 +12,7 @@ import {
   type FloatArray,
   type Matrix,
 } from 'sparsight';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { formatTime, time, versus, type Row } from '../harness.js';
 import { python } from '../python.js';
 

@@ -1,5 +1,5 @@
 import { dct2, dwt2, fft, fft2, idwt2, rfft2, type Complex, type FloatArray } from 'sparsight';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { time, versus, type Row } from '../harness.js';
 import { fftJsPeer, pffftPeer, type PeerFft } from '../peers/fft.js';
 import { python } from '../python.js';

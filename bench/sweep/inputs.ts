@@ -1,6 +1,6 @@
 // Seeded inputs for the sweep's cases.
 import type { Matrix, Raster } from 'sparsight';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 
 export type FloatArrayType = Float32ArrayConstructor | Float64ArrayConstructor;
 

@@ -1,6 +1,6 @@
 // Sparse problems, for the areas of the solvers.
 import { matvec, type FloatArray, type LinearOperator, type Matrix } from 'sparsight';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import type { Work } from './entry.js';
 import { gaussianMatrix, normals, type FloatArrayType } from './inputs.js';
 

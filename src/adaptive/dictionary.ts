@@ -2,7 +2,7 @@ import { checkNumbers, checkParents, checkRaster, checkSize } from '../core/chec
 import { checkChoice, checkInteger, checkNumber, checkObject } from '../core/check.js';
 import { ArgumentRangeError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import { Random } from '../core/random.js';
+import { Random } from '../linalg/random.js';
 import type { Numbers, Raster } from '../core/types.js';
 import { allocateMatrix } from '../linalg/block.js';
 import { matrixProduct } from '../linalg/product.js';

@@ -10,7 +10,7 @@ import {
   type RunOptions,
   type Steps,
 } from '../core/iteration.js';
-import { checkSeed, Random } from '../core/random.js';
+import { checkSeed, Random } from '../linalg/random.js';
 import type { Numbers, Raster } from '../core/types.js';
 import { reconstruct, type PeakOptions, type ReconstructOptions } from '../imaging/index.js';
 import { compose, dctOperator, selectionOperator } from '../operators/index.js';

@@ -7,7 +7,7 @@ import {
   checkOptions,
 } from '../core/check.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import { checkSeed, Random } from '../core/random.js';
+import { checkSeed, Random } from '../linalg/random.js';
 import type { Matrix } from '../core/types.js';
 import { fillNormal, fillUniform, makeUnit } from '../linalg/vector.js';
 import { bindMatrix } from '../operators/dense.js';

@@ -5,7 +5,7 @@ import { checkChoice, checkInteger, checkNumber, type Bounds } from '../core/che
 import { ArgumentRangeError } from '../core/errors.js';
 import type { Steps } from '../core/iteration.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import { checkSeed, Random } from '../core/random.js';
+import { checkSeed, Random } from '../linalg/random.js';
 import { meanOf } from '../core/statistics.js';
 import type { Numbers } from '../core/types.js';
 import { SOLVER_NAMES } from './named-solvers.js';

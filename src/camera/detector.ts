@@ -3,7 +3,7 @@
 import { checkFinite, checkNumbers } from '../core/check-arrays.js';
 import { checkInteger, checkNotBoth, checkNumber, checkOptions } from '../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
-import { checkSeed, Random } from '../core/random.js';
+import { checkSeed, Random } from '../linalg/random.js';
 import { fillNormal, fillUniform } from '../linalg/vector.js';
 import type { Floats, WasmArray } from '../wasm/array.js';
 import {

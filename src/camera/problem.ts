@@ -5,7 +5,7 @@
 // 0/1 masks. That direction is projected out of y, so a wrong offset cannot harm the detail. What it
 // held is the mean reading, which `mean-reading.ts` puts back where that is safe.
 import { NumericalError } from '../core/errors.js';
-import { Random } from '../core/random.js';
+import { Random } from '../linalg/random.js';
 import { meanOf, varianceOf } from '../core/statistics.js';
 import {
   LEAST_NORMAL_F32,

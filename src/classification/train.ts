@@ -4,7 +4,7 @@ import { checkChoice, checkOptions } from '../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
 import { asPart, runSteps, runStepsAsync, type Steps } from '../core/iteration.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
-import { checkSeed } from '../core/random.js';
+import { checkSeed } from '../linalg/random.js';
 import type { Numbers, Raster } from '../core/types.js';
 import { stepsWithScope } from '../wasm/scope.js';
 import { DEEP_OPTIONS, type DeepOptions } from './boltzmann/train.js';

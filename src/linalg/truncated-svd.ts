@@ -1,7 +1,7 @@
 // A few leading singular triplets, by a locally optimal block iteration (Knyazev's LOBPCG). Each
 // step takes the best right vectors within the span of the current ones, their residuals, and the
 // ones before.
-import { DEFAULT_SEED, Random } from '../core/random.js';
+import { DEFAULT_SEED, Random } from './random.js';
 import type { Matrix } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
 import { affine, combine } from '../wasm/kernels.js';

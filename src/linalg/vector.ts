@@ -1,6 +1,6 @@
 // Statistics of arrays in WASM memory. Squares are taken in the array's own precision, so bring
 // the values near 1 first: see `normalise`.
-import type { Random } from '../core/random.js';
+import type { Random } from './random.js';
 import type { Floats } from '../wasm/array.js';
 import { affine, combine, dot, drawNormal, drawUniform, maxAbs, sum } from '../wasm/kernels.js';
 

@@ -1,5 +1,5 @@
 import { checkOptions } from '../core/check.js';
-import { checkSeed, Random } from '../core/random.js';
+import { checkSeed, Random } from '../linalg/random.js';
 import { fillUniform, norm, normalise } from '../linalg/vector.js';
 import { dot } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';

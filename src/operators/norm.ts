@@ -1,6 +1,6 @@
 import { checkInteger, checkNumber, checkOptions } from '../core/check.js';
 import { describe, NumericalError } from '../core/errors.js';
-import { checkSeed, DEFAULT_SEED, Random } from '../core/random.js';
+import { checkSeed, DEFAULT_SEED, Random } from '../linalg/random.js';
 import { precisionOf, type Precision } from '../core/types.js';
 import { EPSILON, fillNormal } from '../linalg/vector.js';
 import { withScope } from '../wasm/scope.js';

@@ -1,5 +1,5 @@
 // The squared norms of the rows of a map that shows only its products.
-import { Random } from '../core/random.js';
+import { Random } from '../linalg/random.js';
 import { mean } from '../linalg/vector.js';
 import type { BoundMaps } from '../operators/operator.js';
 import type { Floats } from '../wasm/array.js';

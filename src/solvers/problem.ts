@@ -1,7 +1,7 @@
 // Turns a user's A and y into a problem in WASM memory whose numbers can safely be squared.
 import { checkNumbers } from '../core/check-arrays.js';
 import { ArgumentRangeError, NumericalError } from '../core/errors.js';
-import { Random } from '../core/random.js';
+import { Random } from '../linalg/random.js';
 import { precisionOf, type Numbers, type Precision } from '../core/types.js';
 import { fillUniform, norm, normalise, rescale, unitFor } from '../linalg/vector.js';
 import { bindOperator, checkOperator, isMatrix, type OperatorLike } from '../operators/bind.js';

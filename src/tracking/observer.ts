@@ -6,7 +6,7 @@
 // of the light is no evidence of a target, so those three directions are taken out too.
 import { checkList } from '../core/check.js';
 import { isSparsightError, NumericalError } from '../core/errors.js';
-import { Random } from '../core/random.js';
+import { Random } from '../linalg/random.js';
 import { norm, rescale, unitFor } from '../linalg/vector.js';
 import type { WasmArray } from '../wasm/array.js';
 import { combine, dot, maxAbs, narrow } from '../wasm/kernels.js';

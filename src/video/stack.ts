@@ -4,7 +4,7 @@
 // Each frame's own problem has its own level and unit. The stack has one of each, so that a patch
 // of the scene has the same values in every frame.
 import { linearProblem, type LinearProblem } from '../camera/problem.js';
-import { Random } from '../core/random.js';
+import { Random } from '../linalg/random.js';
 import { meanOf } from '../core/statistics.js';
 import type { Raster, Size } from '../core/types.js';
 import { splitIntoComponents } from '../imaging/components.js';

@@ -44,6 +44,11 @@ export class WasmArray<K extends Kind = Kind> {
     }
   }
 
+  /** For a kernel's `memory.data`, which is never freed. */
+  static fixed<K extends Kind>(kind: K, address: number, length: number): WasmArray<K> {
+    return new WasmArray(kind, address, length);
+  }
+
   free(): void {
     freeBytes(this.pointer);
   }

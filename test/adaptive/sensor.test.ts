@@ -5,7 +5,7 @@ import {
   senseAdaptively,
   senseAdaptivelyAsync,
 } from '../../src/adaptive/index.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { snr } from '../../src/imaging/index.js';
 import { evictResidents } from '../../src/wasm/resident.js';
 import { expectClose, innerProduct, mean, std } from '../support/arrays.js';

@@ -1,5 +1,5 @@
 import { samplePatches } from '../../src/adaptive/learning/patches.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { withScope } from '../../src/wasm/scope.js';
 
 /** Smooth on the left, and textured on the right. */

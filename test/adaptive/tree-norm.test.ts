@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { treeLasso } from '../../src/adaptive/index.js';
 import { bindTreeShrink, checkTreeNorm } from '../../src/adaptive/tree-norm.js';
 import { balancedParents } from '../../src/adaptive/tree.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { lasso } from '../../src/solvers/index.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { expectClose, innerProduct, normals, slowProduct } from '../support/arrays.js';

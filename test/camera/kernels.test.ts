@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { sampleOf, streamOf } from '../../src/camera/families/draws.js';
 import { FAMILIES } from '../../src/camera/families/index.js';
 import { placesOf, sortGrid } from '../../src/camera/families/order.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { createCamera } from '../../src/index.js';
 import { addStrided, drawLevels, drawPlusMinus, drawSigns } from '../../src/wasm/kernels.js';
 import { withScope } from '../../src/wasm/scope.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { inferHidden, sampleVisible, trainDbm, trainRbm } from '../../src/index.js';
 import { expectClose, mean, normals, std } from '../support/arrays.js';
 import { sigmoid, slowScores } from './support.js';

@@ -9,7 +9,7 @@ import {
   forward,
 } from '../../src/classification/network/network.js';
 import { allocateRows, copyRows } from '../../src/classification/inputs/rows.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { createCamera } from '../../src/index.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { expectClose, innerProduct, normals } from '../support/arrays.js';

@@ -3,7 +3,7 @@ import { learningMasks } from '../../src/classification/design/learned.js';
 import { bindLearner } from '../../src/classification/network/learner.js';
 import { arraysOf, randomNetwork } from '../../src/classification/network/network.js';
 import { copyRows } from '../../src/classification/inputs/rows.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { expectClose, innerProduct, normals } from '../support/arrays.js';
 import { finiteDifferences, slowScores, softmax } from './support.js';

@@ -1,4 +1,4 @@
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 
 /** Blobs on a ring, a place for each class, with jitter. `noise` is added to every pixel. */
 export function blobs(

@@ -1,6 +1,6 @@
 // Seeded wrong flags and damaged files: a command succeeds, or refuses in one line of its own.
 import { describe, expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { INPUTS, inputsOf, JOBS } from './jobs.js';
 import { workspace } from './support.js';
 

@@ -2,7 +2,7 @@ import { GifReader } from 'omggif';
 import { expect, test, vi } from 'vitest';
 import { writeGif } from '../../src/cli/clips/gif-writer.js';
 import { readGif } from '../../src/cli/clips/gif.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { FormatError, LimitError } from '../../src/index.js';
 
 const random = new Random(1);

@@ -2,7 +2,7 @@ import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { panelEncoder } from '../../src/cli/masks/panel-png.js';
 import { fitPanel } from '../../src/cli/masks/panel.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { encodePng } from '../../src/io/index.js';
 
 test.each([

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { createCamera, psnr, reconstruct, ssim, testScene } from '../../src/index.js';
 import {
   decodeCapture,

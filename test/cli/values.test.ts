@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { survey } from '../../src/cli/files/values.js';
 import { drawBoxes } from '../../src/cli/tracks/draw.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 
 test.each([1, 2, 3, 4, 5, 6, 7, 33])('a survey of %i values agrees with plain loops', (length) => {
   const random = new Random(length);

@@ -13,7 +13,7 @@ import {
   snr,
   testScene,
 } from '../../src/index.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 
 const METHODS = ['l1', 'omp', 'cosamp', 'em-gamp', 'tree-gamp'];
 

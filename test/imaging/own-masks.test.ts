@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { createCamera, psnr, reconstruct, testScene } from '../../src/index.js';
 
 function randomMasks(rows, cols) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { createCamera, psnr, reconstruct, testScene } from '../../src/index.js';
 import { expectClose, mean, PROPERTY, std, withNoise } from '../support/arrays.js';
 import { camera, METHODS, readings, scene, size } from './capture.js';

@@ -2,7 +2,7 @@
 // other values.
 import { expect, test } from 'vitest';
 import { isSparsightError } from '../../src/core/errors.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import {
   decodeCameraSpec,
   decodeCapture,

@@ -9,7 +9,7 @@ import {
 import { crc32, deflate } from '#zlib';
 import { expect, test } from 'vitest';
 import { FormatError } from '../../src/core/errors.js';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { inflate, inflateStart } from '../../src/io/zlib/inflate.js';
 
 /** Rare and common bytes, for codes of every length, and copies from every distance. */

@@ -1,68 +1,64 @@
-import { describe, expect, it } from 'vitest';
-import { Random } from '../../src/core/random.js';
-import { fillNormal, fillUniform } from '../../src/linalg/vector.js';
-import { withScope } from '../../src/wasm/scope.js';
+import { expect, test } from 'vitest';
+import { firstState, portableLog, Random } from '../../src/linalg/random.js';
+import { correlation, mean, std } from '../support/arrays.js';
 
-const COUNT = 200_000;
-const FILLS = { fillNormal, fillUniform };
+const draw = (count, next) => Array.from({ length: count }, next);
 
-function draw(fill, kind, length, seed = 1, ...rest) {
-  return withScope((scope) => fill(scope.allocate(kind, length), new Random(seed), ...rest).read());
-}
-
-const average = (x, of) => x.reduce((total, value, i) => total + of(value, i), 0) / x.length;
-
-describe.each(Object.entries(FILLS))('%s', (_, fill) => {
-  it('gives a prefix of one list at every length, in both precisions', () => {
-    const whole = draw(fill, 'f32', 40);
-    for (const kind of ['f32', 'f64'] as const) {
-      for (let length = 0; length < 20; length++) {
-        withScope((scope) => {
-          const padded = scope.allocate(kind, length + 8).fill(7);
-          fill(padded.subarray(0, length), new Random(1));
-          expect([...padded.view()]).toEqual([...whole.subarray(0, length), ...Array(8).fill(7)]);
-        });
-      }
-    }
-  });
-
-  it('has no correlation of values or of their squares, at any near lag or between seeds', () => {
-    for (const power of [1, 2]) {
-      const [x, other] = [1, 2].map((seed) => {
-        const values = draw(fill, 'f64', COUNT, seed).map((value) => value ** power);
-        const centre = average(values, (value) => value);
-        const spread = Math.sqrt(average(values, (value) => (value - centre) ** 2));
-        return values.map((value) => (value - centre) / spread);
-      });
-      const products = [1, 2, 3, 4, 5, 8, 16].map((lag) => (v, i) => v * x[(i + lag) % COUNT]);
-      for (const product of [...products, (v, i) => v * other[i]])
-        expect(Math.abs(average(x, product))).toBeLessThan(4 / Math.sqrt(COUNT));
-    }
-  });
-});
-
-/** Within four standard errors. */
-function expectShareBelow(x, bound, share) {
-  const found = average(x, (value) => Number(value < bound));
-  expect(Math.abs(found - share)).toBeLessThan(4 * Math.sqrt((share * (1 - share)) / x.length));
-}
-
-it('fillNormal follows the normal distribution', () => {
-  const x = draw(fillNormal, 'f32', COUNT, 3, 2.5);
-  for (const [z, share] of [
-    [0, 0.5],
-    [0.5, 0.691462],
-    [1, 0.841345],
-    [2, 0.97725],
-    [3, 0.99865],
-  ]) {
-    expectShareBelow(x, 2.5 * z, share);
-    expectShareBelow(x, -2.5 * z, 1 - share);
+test('follows xoshiro128**, written out in BigInt', () => {
+  const random = new Random(7);
+  const s = Array.from(firstState(7), (word) => BigInt.asUintN(32, BigInt(word)));
+  const wrap = (value) => BigInt.asUintN(32, value);
+  const rotate = (value, by) => wrap((value << by) | (value >> (32n - by)));
+  for (let i = 0; i < 300; i++) {
+    expect(BigInt(random.bits() >>> 0)).toBe(wrap(rotate(wrap(s[1] * 5n), 7n) * 9n));
+    const [a, b, c, d] = s;
+    s.splice(0, 4, a ^ d ^ b, b ^ c ^ a, c ^ a ^ wrap(b << 9n), rotate(d ^ b, 11n));
   }
 });
 
-it('fillUniform is even, and stays off its ends', () => {
-  const x = draw(fillUniform, 'f32', COUNT, 3, 0);
-  for (const share of [0.001, 0.1, 0.5, 0.8, 0.999]) expectShareBelow(x, share, share);
-  expect(x.every((value) => value > 0 && value < 1)).toBe(true);
+test('seeds and streams are unrelated, seed 0 and seeds past 32 bits included', () => {
+  const sources = [new Random(0), new Random(1), new Random(0, 1), new Random(2 ** 32)];
+  const runs = sources.map((random) => draw(10_000, () => random.uniform()));
+  for (const [i, a] of runs.entries()) {
+    for (const b of runs.slice(i + 1)) expect(Math.abs(correlation(a, b))).toBeLessThan(0.04);
+  }
+});
+
+test('normal draws have the moments of a Gaussian', () => {
+  const random = new Random(3);
+  const values = draw(200_000, () => random.normal());
+  expect(Math.abs(mean(values))).toBeLessThan(0.01);
+  expect(std(values)).toBeCloseTo(1, 2);
+  expect(mean(values.map((value) => value ** 4))).toBeCloseTo(3, 1);
+});
+
+test('portableLog agrees with Math.log', () => {
+  for (const x of [1, 0.999999, 0.71, 0.7, 0.5, 0.1, 1e-5, 1e-19]) {
+    expect(Math.abs(portableLog(x) - Math.log(x))).toBeLessThanOrEqual(
+      2 ** -50 * Math.abs(Math.log(x)),
+    );
+  }
+});
+
+test('a sample takes the steps of Fisher and Yates', () => {
+  const [random, twin] = [new Random(9), new Random(9)];
+  for (const [size, count] of [
+    [0, 0],
+    [1, 1],
+    [7, 3],
+    [300, 300],
+  ]) {
+    const pool = draw(size, (_, i) => i);
+    for (let i = 0; i < count; i++) {
+      const j = i + twin.below(size - i);
+      [pool[i], pool[j]] = [pool[j], pool[i]];
+    }
+    expect([...random.sample(size, count)]).toEqual(pool.slice(0, count));
+  }
+});
+
+test('a sample is a prefix of the whole shuffle', () => {
+  const whole = new Random(5).sample(100);
+  expect([...whole].sort((a, b) => a - b)).toEqual(draw(100, (_, i) => i));
+  expect(new Random(5).sample(100, 30)).toEqual(whole.slice(0, 30));
 });

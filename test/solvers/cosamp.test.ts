@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { cosamp, cosampAsync } from '../../src/index.js';
 import { PLAIN_MODEL, treeModel } from '../../src/solvers/greedy/models.js';
 import { withScope } from '../../src/wasm/scope.js';

@@ -1,4 +1,4 @@
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { compose, dctOperator, diagonalOperator, selectionOperator } from '../../src/index.js';
 import { defineOperator } from '../../src/operators/operator.js';
 import { bindMatrix } from '../../src/operators/dense.js';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 
 export const PRECISIONS = [
   { name: 'Float32', Floats: Float32Array, epsilon: 2 ** -23 },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { Particles } from '../../src/tracking/following/particles.js';
 import { medianOfPlanes, narrow } from '../../src/wasm/kernels.js';
 import { withScope } from '../../src/wasm/scope.js';

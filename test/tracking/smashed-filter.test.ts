@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { createCamera, overlap, smashedClassify, smashedFilter } from '../../src/index.js';
 import { paint, Sums, windowOf } from '../../src/tracking/templates/cells.js';
 import { withScope } from '../../src/wasm/scope.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 import { overlap, roughTemplate, smashedFilter, trainTemplate } from '../../src/index.js';
 import { decodeModel, encodeModel } from '../../src/io/index.js';
 import { cellProduct, unitCells } from '../../src/tracking/templates/cells.js';

@@ -1,4 +1,4 @@
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/linalg/random.js';
 
 export function draw(width, height, value) {
   const data = new Float32Array(width * height);

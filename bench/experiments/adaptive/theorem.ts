@@ -1,6 +1,6 @@
 // Soni and Haupt's theorem (2011) on finding the support of a tree-sparse signal in unit noise.
 import { createTreeSensor } from 'sparsight';
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { saveFigure } from '../../figures.js';
 import { atLeast, atMost, type Row } from '../../harness.js';
 import { lineChart } from '../../line-chart.js';

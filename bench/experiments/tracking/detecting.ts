@@ -11,7 +11,7 @@ import {
   type Template,
   type TrackState,
 } from 'sparsight';
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { atLeast, atMost, type Row } from '../../harness.js';
 import { average } from '../../scores.js';
 import { HIGHWAY } from './following.js';

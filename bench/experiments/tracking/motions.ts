@@ -1,6 +1,6 @@
 // Generated clips of a figure that moves in one of eight ways. Each clip has a place, size, pace,
 // phase, shade, texture and ground of its own.
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import type { Box, Raster } from '../../../src/core/types.js';
 
 export const STAGE = { width: 80, height: 64 };

@@ -18,7 +18,7 @@ import {
   sparcsAsync,
   type Matrix,
 } from 'sparsight';
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { cases, type Area, type Case, type Job, type Work } from '../entry.js';
 import { gaussianMatrix } from '../inputs.js';
 import { sparseVector } from '../sparse-problems.js';

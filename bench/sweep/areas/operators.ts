@@ -1,6 +1,6 @@
 import * as sparsight from 'sparsight';
 import type { LinearOperator, Operator, OperatorLike, Size } from 'sparsight';
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { cases, type Area, type Case, type Job, type PythonPeer, type Work } from '../entry.js';
 import { gaussianMatrix, normals, type FloatArrayType } from '../inputs.js';
 

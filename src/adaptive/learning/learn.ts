@@ -11,7 +11,7 @@ import {
   type Steps,
 } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import type { Numbers, Raster, Size } from '../../core/types.js';
 import { allocateMatrix, blockOf, fillDiagonal } from '../../linalg/block.js';
 import { matrixProduct } from '../../linalg/product.js';

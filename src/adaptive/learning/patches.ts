@@ -1,7 +1,7 @@
 import { checkList } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import type { Matrix, Numbers, Raster, Size } from '../../core/types.js';
 import type { Pixels } from '../../wasm/array.js';
 import { cutPatches } from '../../wasm/kernels.js';

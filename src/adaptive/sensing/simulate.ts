@@ -9,7 +9,7 @@ import {
   type RunOptions,
   type Steps,
 } from '../../core/iteration.js';
-import { checkSeed, Random } from '../../core/random.js';
+import { checkSeed, Random } from '../../linalg/random.js';
 import type { Numbers, Raster } from '../../core/types.js';
 import { fillNormal } from '../../linalg/vector.js';
 import { readAtoms } from '../../wasm/kernels.js';

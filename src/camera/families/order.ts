@@ -1,7 +1,7 @@
 // Orders of the coefficients of a transform, which lie on the picture's own grid.
 import { checkIndices } from '../../core/check-arrays.js';
 import { checkChoice } from '../../core/check.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import type { Size } from '../../core/types.js';
 import type { Ints, WasmArray } from '../../wasm/array.js';
 import { countUp, frequencyKeys, placeInGrid, sortByDigit } from '../../wasm/kernels.js';

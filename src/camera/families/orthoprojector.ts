@@ -3,7 +3,7 @@
 // stored, and a product takes N·log N operations. Where N is not a power of two, each round
 // transforms the longest such run at either end.
 import { firstIndices } from '../../core/indices.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import type { Precision } from '../../core/types.js';
 import type { BoundMaps } from '../../operators/operator.js';
 import type { Floats, WasmArray } from '../../wasm/array.js';

@@ -1,6 +1,6 @@
 // Patterns of independent random values. Each has a stream of its own, so it can be made alone.
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { checkSeed, Random } from '../../core/random.js';
+import { checkSeed, firstState, Random } from '../../linalg/random.js';
 import type { Ints, Pixels } from '../../wasm/array.js';
 import { drawLevels, drawPlusMinus, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
@@ -31,7 +31,7 @@ function randomMatrix(
         withScope((scope) => {
           const [draw, stream] = [drawer(scope), scope.allocate('i32', 4)];
           for (let k = 0; k * cols < out.length; k++) {
-            const { state } = new Random(checkSeed(seed), FIRST_STREAM + first + k);
+            const state = firstState(checkSeed(seed), FIRST_STREAM + first + k);
             draw(out.part(k, cols), stream.set(state));
           }
         }),

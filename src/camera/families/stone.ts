@@ -2,7 +2,7 @@
 import { checkIndices } from '../../core/check-arrays.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import { isPowerOfFour, stoneSelection } from '../../transforms/stone-selection.js';
 import type { Family } from '../patterns.js';
 import type { CameraOptions } from '../spec.js';

@@ -4,7 +4,7 @@
 //   otherwise:                L·Lᵀ = Eᵀ·E + εI,   A = I − ε·(L·Lᵀ)⁻¹,  y = (L·Lᵀ)⁻¹·Eᵀ·b
 //
 // The ridge lets masks repeat, and keeps directions that they barely see from amplifying noise.
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import { meanOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
 import { allocateMatrix, diagonalOf, fillDiagonal, rowOf } from '../../linalg/block.js';

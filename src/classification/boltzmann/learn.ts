@@ -1,7 +1,7 @@
 // Stochastic maximum likelihood. A weight moves by how often its two units are on together given
 // the data, less how often they are in the machine's own Gibbs chains.
 import type { Steps } from '../../core/iteration.js';
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import { affine, combine, dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope } from '../../wasm/scope.js';

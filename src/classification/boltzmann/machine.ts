@@ -1,6 +1,6 @@
 // A Boltzmann machine whose layers each join only the next: restricted with one hidden layer, deep
 // with more. Its energy is −Σ biasₗ·xₗ − Σ xₗᵀ·Wₗ·xₗ₊₁, plus |x₀|²/2 for Gaussian visible units.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Matrix } from '../../core/types.js';
 import { readResult } from '../../linalg/boundary.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';

@@ -3,7 +3,7 @@ import { checkMatrix } from '../../core/check-arrays.js';
 import { checkChoice, checkInteger, checkNumber, checkOptions } from '../../core/check.js';
 import { firstIndices } from '../../core/indices.js';
 import { RUN_OPTIONS, runSteps, type RunOptions, type Steps } from '../../core/iteration.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import type { Matrix, Numbers } from '../../core/types.js';
 import { stepsWithScope } from '../../wasm/scope.js';
 import { Journal } from '../training/journal.js';

@@ -3,7 +3,7 @@ import { checkMatrix } from '../../core/check-arrays.js';
 import { checkBoolean, checkChoice, checkInteger, checkOptions } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { RUN_OPTIONS, runSteps, type RunOptions, type Steps } from '../../core/iteration.js';
-import { checkSeed, Random } from '../../core/random.js';
+import { checkSeed, Random } from '../../linalg/random.js';
 import type { Matrix, Numbers } from '../../core/types.js';
 import { readMatrix } from '../../linalg/boundary.js';
 import { findNonFinite } from '../../wasm/kernels.js';

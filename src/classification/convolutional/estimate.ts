@@ -2,7 +2,7 @@
 // the components as B, the estimate is z = (readings − mean)·Bᵀ(B·Bᵀ + σ²I)⁻¹, where σ² is the
 // detector's noise and the prior's detail on one reading.
 import type { Camera } from '../../camera/camera.js';
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import { copyMatrix, diagonalOf, fillDiagonal, transposeInto } from '../../linalg/block.js';
 import { factorCholesky } from '../../linalg/cholesky.js';
 import { lowerGramOf, matrixProduct, productOf } from '../../linalg/product.js';

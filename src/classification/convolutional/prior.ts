@@ -1,6 +1,6 @@
 // What pictures of the training set's kind look like, as a Gaussian: mean + z·components for
 // standard normal z, plus white detail.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Matrix } from '../../core/types.js';
 import { rms } from '../../linalg/vector.js';
 import { withScope } from '../../wasm/scope.js';

@@ -3,7 +3,7 @@
 import { createCamera, type Camera } from '../../camera/camera.js';
 import type { Steps } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Numbers } from '../../core/types.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { fillNormal } from '../../linalg/vector.js';

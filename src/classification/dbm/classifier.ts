@@ -11,7 +11,7 @@ import {
   type RunOptions,
   type Steps,
 } from '../../core/iteration.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import type { Numbers, Raster } from '../../core/types.js';
 import { rescale } from '../../linalg/vector.js';
 import { stepsWithScope, withScope } from '../../wasm/scope.js';

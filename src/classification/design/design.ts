@@ -3,7 +3,7 @@ import type { Camera } from '../../camera/camera.js';
 import { checkBoolean, checkChoice, checkInteger, checkOptions } from '../../core/check.js';
 import { asPart, runSteps, runStepsAsync, type Steps } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import type { Numbers, Raster } from '../../core/types.js';
 import { stepsWithScope } from '../../wasm/scope.js';
 import { createClassifier, type Classifier } from '../classifier.js';

@@ -1,6 +1,6 @@
 // What both ways to design masks share: a start, rounding to ±1, and the camera at the end.
 import { createCamera, type Camera } from '../../camera/camera.js';
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { fillNormal, rms } from '../../linalg/vector.js';
 import type { Pixels } from '../../wasm/array.js';
 import { affine, clamp, maxAbs } from '../../wasm/kernels.js';

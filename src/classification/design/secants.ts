@@ -3,7 +3,7 @@
 // secants' principal components, and again and again give more weight to those that fared badly.
 import { firstIndices } from '../../core/indices.js';
 import type { Steps } from '../../core/iteration.js';
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { meanOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
 import { copyMatrix, diagonalOf, rowOf } from '../../linalg/block.js';

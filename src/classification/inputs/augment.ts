@@ -1,6 +1,6 @@
 // Random distortions of training pictures. Each is a mixture of a few fixed fields: shifts, linear
 // maps, and smooth bends.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { affine, distortPlane } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';

@@ -3,7 +3,7 @@ import { checkIndices, checkRaster, nonFiniteError } from '../../core/check-arra
 import { checkList, checkNumber } from '../../core/check.js';
 import { ArgumentRangeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import type { Numbers, Raster, Size } from '../../core/types.js';
 import { rescale } from '../../linalg/vector.js';
 import { findNonFinite, maxAbs } from '../../wasm/kernels.js';

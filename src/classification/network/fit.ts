@@ -1,6 +1,6 @@
 // Trains a network on pictures as a sensor sees them: the schedule, validation and stopping.
 import type { Steps } from '../../core/iteration.js';
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { meanOf } from '../../core/statistics.js';
 import { affine } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope } from '../../wasm/scope.js';

@@ -1,5 +1,5 @@
 // One step of learning: forward, the loss, backward, and Adam.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Pixels } from '../../wasm/array.js';
 import { softmaxRows, stepAdam } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';

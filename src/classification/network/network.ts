@@ -1,5 +1,5 @@
 // A network of convolutional and fully connected layers: its two passes, on a batch in WASM memory.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Matrix } from '../../core/types.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import type { Pixels } from '../../wasm/array.js';

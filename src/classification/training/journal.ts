@@ -2,7 +2,7 @@
 // of stages. Each epoch draws from a generator of its own, so no random state needs saving.
 import { checkChoice, checkList } from '../../core/check.js';
 import type { Step, Steps } from '../../core/iteration.js';
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import { typeName } from '../../core/types.js';
 import type { Pixels } from '../../wasm/array.js';
 import { checkValues } from '../inputs/check-parts.js';

@@ -1,6 +1,6 @@
 import { checkMatrix } from '../../core/check-arrays.js';
 import { checkInteger, checkNumber, checkOptions } from '../../core/check.js';
-import { checkSeed } from '../../core/random.js';
+import { checkSeed } from '../../linalg/random.js';
 import {
   precisionOf,
   type FloatArray,

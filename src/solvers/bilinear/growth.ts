@@ -1,5 +1,5 @@
 // New components, from the leading singular vectors of what the present ones leave unexplained.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Matrix } from '../../core/types.js';
 import { allocateMatrix, asRows, blockOf, rowOf, transposeInto } from '../../linalg/block.js';
 import { orthonormaliseRows } from '../../linalg/qr.js';

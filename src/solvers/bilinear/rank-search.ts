@@ -1,7 +1,7 @@
 // Runs BiG-AMP in rounds. Between them, components that explain nothing go, and new ones come if the
 // iteration has stalled. Large components are thus found before the small ones that they would hide.
 import type { Steps } from '../../core/iteration.js';
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import type { FloatArray } from '../../core/types.js';
 import { epsilonOf } from '../../linalg/vector.js';
 import { maxAbs, sum } from '../../wasm/kernels.js';

@@ -1,5 +1,5 @@
 // An orthogonal, block-diagonal basis, and the step that fits it to readings with known codes.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { meanOf } from '../../core/statistics.js';
 import type { FloatArray, Matrix } from '../../core/types.js';
 import { blockOf, diagonalOf, fillDiagonal, rowOf, transposeInto } from '../../linalg/block.js';

@@ -1,7 +1,7 @@
 // Learns a block basis as a dictionary is learned: code the signals by OMP, fit the basis, and repeat.
 // That can end with a few vectors wrong, so the blocks that fit worst are then started afresh in turn.
 import type { Steps } from '../../core/iteration.js';
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import { quantileOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
 import { EPSILON } from '../../linalg/vector.js';

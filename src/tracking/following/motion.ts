@@ -1,6 +1,6 @@
 // How a target's particles start and move. Lengths are shares of its side, √area, so that the same
 // numbers suit any size of picture.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Box, Size } from '../../core/types.js';
 import { driftParticles } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';

@@ -1,5 +1,5 @@
 // A cloud of guesses at a target's place, velocity and size.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Box } from '../../core/types.js';
 import { mean } from '../../linalg/vector.js';
 import type { Pixels } from '../../wasm/array.js';

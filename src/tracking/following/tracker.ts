@@ -2,7 +2,7 @@ import type { Camera } from '../../camera/camera.js';
 import type { RawReadings } from '../../camera/readings.js';
 import { checkChoice, checkInteger, checkList, checkOptions } from '../../core/check.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { checkSeed, Random } from '../../core/random.js';
+import { checkSeed, Random } from '../../linalg/random.js';
 import type { Box, Matrix, Numbers, Raster, Size } from '../../core/types.js';
 import { boxAround, checkBoxInside, clipped } from '../boxes.js';
 import { Observer } from '../observer.js';

@@ -1,6 +1,6 @@
 // Cuts a template's training examples out of labelled frames, less their own background.
 import { LIMITS } from '../../core/limits.js';
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import type { Box, Numbers, Raster, Size } from '../../core/types.js';
 import { inputGrey } from '../../imaging/grey.js';
 import { readResult } from '../../linalg/boundary.js';

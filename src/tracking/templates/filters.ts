@@ -1,5 +1,5 @@
 // Correlation filters, each from examples of one pose and examples of clutter. A target has length 1.
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { meanOf } from '../../core/statistics.js';
 import { planRfft2, type Complex } from '../../transforms/plans.js';
 import { halfSpectrumLength } from '../../transforms/strips/real.js';

@@ -1,4 +1,4 @@
-import type { Random } from '../../core/random.js';
+import type { Random } from '../../linalg/random.js';
 import { makeUnit } from '../../linalg/vector.js';
 import type { Pixels } from '../../wasm/array.js';
 import { combine, dot } from '../../wasm/kernels.js';

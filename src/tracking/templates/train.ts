@@ -9,7 +9,7 @@ import {
 } from '../../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
-import { checkSeed, Random } from '../../core/random.js';
+import { checkSeed, Random } from '../../linalg/random.js';
 import { meanOf, quantileOf, varianceOf } from '../../core/statistics.js';
 import type { Box, Numbers, Raster, Size } from '../../core/types.js';
 import { areaOf, centreOf, checkBoxInside } from '../boxes.js';

@@ -11,7 +11,7 @@ import {
   type RunOptions,
   type Steps,
 } from '../../core/iteration.js';
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import type { Raster } from '../../core/types.js';
 import { readResult } from '../../linalg/boundary.js';
 import { fillNormal, norm } from '../../linalg/vector.js';

@@ -1,6 +1,6 @@
 // Shen and Wu's flow (2010): a blend of two sparse estimates, one in wavelets and one in the
 // gradient. A sparse flow needs only some of its equations, so RANSAC can leave out the false ones.
-import { Random } from '../../core/random.js';
+import { Random } from '../../linalg/random.js';
 import { rms } from '../../linalg/vector.js';
 import type { Pixels } from '../../wasm/array.js';
 import {

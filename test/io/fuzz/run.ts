@@ -1,5 +1,5 @@
 // usage: run.ts TRIALS SEED. Reads damaged copies of each file, and prints a line of JSON for it.
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { findNaN, outcomeOf } from '../../properties/outcome.js';
 import { GROUPS } from './subjects.js';
 

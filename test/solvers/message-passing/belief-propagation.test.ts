@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { beliefPropagation, beliefPropagationAsync, isSparsightError } from '../../../src/index.js';
 import { bruteForce, isingGrid, largestGap, randomPolytree } from '../../../bench/graphs.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { bruteForce } from '../../../bench/graphs.js';
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { emGamp, emGampAsync, gamp, gampAsync } from '../../../src/index.js';
 import { sortByGroup } from '../../../src/solvers/message-passing/groups.js';
 import { checkPrior } from '../../../src/solvers/message-passing/priors/priors.js';

@@ -1,4 +1,4 @@
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/linalg/random.js';
 import { slowProduct } from '../../support/arrays.js';
 
 export const mapEntries = (A, change) => ({

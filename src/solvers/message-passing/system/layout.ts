@@ -6,7 +6,7 @@
 //
 //   [z]   [  B    u] [x]
 //   [0] = [c·wᵀ  −c] [t]
-import { Random } from '../../../core/random.js';
+import { Random } from '../../../linalg/random.js';
 import type { Precision } from '../../../core/types.js';
 import { epsilonOf, norm } from '../../../linalg/vector.js';
 import type { BoundMaps, BoundOperator } from '../../../operators/operator.js';

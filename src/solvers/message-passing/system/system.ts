@@ -1,5 +1,5 @@
 // Makes A fit for message passing, which assumes entries that look independent and of mean zero.
-import { Random } from '../../../core/random.js';
+import { Random } from '../../../linalg/random.js';
 import type { Precision } from '../../../core/types.js';
 import type { BoundOperator } from '../../../operators/operator.js';
 import type { Floats } from '../../../wasm/array.js';

@@ -1,6 +1,9 @@
 // Seeded random numbers. Saved captures depend on every bit of this file's output, so it uses only
 // integer arithmetic and correctly rounded Float64 operations, and must never change.
-import { checkInteger } from './check.js';
+import { checkInteger } from '../core/check.js';
+import { WasmArray, type Ints } from '../wasm/array.js';
+import { countUp, drawWords, randomScratch, shuffleFront } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
 
 export const DEFAULT_SEED = 1;
 
@@ -13,10 +16,6 @@ function mix(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   return bits ^ (bits >>> 16);
-}
-
-function rotate(bits: number, by: number): number {
-  return (bits << by) | (bits >>> (32 - by));
 }
 
 /** ln x for 0 < x ≤ 1, the same to the last bit in every runtime, which Math.log is not. */
@@ -34,33 +33,47 @@ export function portableLog(x: number): number {
 /** 2^32. The language does not promise that `**` is exact. */
 const WORD = 0x1_0000_0000;
 
-/** The xoshiro128** generator of Blackman and Vigna. */
+/** The generator's first state. Different `stream`s of one seed are independent, so that one use never shifts another. */
+export function firstState(seed: number, stream = 0): number[] {
+  const low = seed % WORD;
+  const high = (seed - low) / WORD;
+  return [1, 2, 3, 4].map((word) =>
+    mix(mix(mix(low + Math.imul(word, 0x9e3779b9)) + high) + stream),
+  );
+}
+
+/** Distinct integers below `size`, one for each random word. Fewer words give a prefix of the same list. */
+export function sampleBy(scope: Scope, words: Ints, size: number): Ints {
+  const pool = scope.allocate('i32', size);
+  countUp(pool);
+  shuffleFront(words, pool, size);
+  return pool.subarray(0, words.length);
+}
+
+/** A block is the generator's state, and then the words that led to it. */
+const [STATE, BLOCK] = [4, 4 + 128];
+
+/** Numbers one at a time, from the generator of assembly/linalg/random.ts. */
 export class Random {
-  /** The kernels that make masks carry on from a copy of it. */
-  readonly state = new Int32Array(4);
+  private readonly block = new Int32Array(BLOCK);
+  private next = BLOCK;
   private spareNormal = NaN;
 
-  /** Different `stream`s of one seed are independent, so that one use never shifts another. */
   constructor(seed: number, stream = 0) {
-    const low = seed % WORD;
-    const high = (seed - low) / WORD;
-    for (let word = 0; word < 4; word++) {
-      this.state[word] = mix(mix(mix(low + Math.imul(word + 1, 0x9e3779b9)) + high) + stream);
-    }
+    this.block.set(firstState(seed, stream));
   }
 
-  /** 32 random bits, as a signed integer. */
+  /** 32 random bits, as a signed integer. It allocates nothing, so a view of WASM memory stays valid. */
   bits(): number {
-    const { state } = this;
-    const result = Math.imul(rotate(Math.imul(state[1], 5), 7), 9);
-    const shifted = state[1] << 9;
-    state[2] ^= state[0];
-    state[3] ^= state[1];
-    state[1] ^= state[2];
-    state[0] ^= state[3];
-    state[2] ^= shifted;
-    state[3] = rotate(state[3], 11);
-    return result;
+    if (this.next === BLOCK) this.refill();
+    return this.block[this.next++];
+  }
+
+  private refill(): void {
+    const scratch = WasmArray.fixed('i32', randomScratch(), BLOCK).set(this.block);
+    drawWords(scratch.subarray(STATE), scratch);
+    scratch.read(this.block);
+    this.next = STATE;
   }
 
   /** Uniform in (0, 1), on a grid of 2^32 points. */
@@ -96,14 +109,8 @@ export class Random {
 
   /** `count` distinct integers below `size`. A smaller count gives a prefix of the same list. */
   sample(size: number, count = size): Int32Array {
-    const pool = new Int32Array(size);
-    for (let i = 0; i < size; i++) pool[i] = i;
-    for (let i = 0; i < count; i++) {
-      const j = i + this.below(size - i);
-      const picked = pool[j];
-      pool[j] = pool[i];
-      pool[i] = picked;
-    }
-    return count === size ? pool : pool.slice(0, count);
+    const words = new Int32Array(count);
+    for (let i = 0; i < count; i++) words[i] = this.bits();
+    return withScope((scope) => sampleBy(scope, scope.copy('i32', words), size).read());
   }
 }
