@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import * as binary from '../../src/wasm/generated/binary.js';
@@ -24,6 +25,17 @@ test('a bundle carries the parts that it uses, and no others', async () => {
   expect(kept).toContain('TRANSFORMS_EVEN_RADICES');
   expect(kept.filter((name) => !/^(WASM|LINALG|TRANSFORMS)_/.test(name))).toEqual([]);
   expect(kept).not.toContain('TRANSFORMS_WAVELET');
+});
+
+test('a bundle of createCamera and reconstruct is within 100 KB gzipped', async () => {
+  const { outputFiles } = await build({
+    stdin: { contents: "export { createCamera, reconstruct } from 'sparsight';", resolveDir: '.' },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  });
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(100_000);
 });
 
 test('importing compiles nothing, and a part compiles once', () => {
