@@ -29,6 +29,8 @@ export function panelEncoder(
     if (row % panel.scale > 0) rows[(panel.y + row) * stride] = UP;
   const line = new Samples(panel.width * channels);
   const [bytes, length] = [bytesOf(line), width * channels];
+  // Only where a pixel is one byte are its repeats runs of bytes.
+  const runsOnly = depth * channels === 8;
 
   return (data) => {
     const mask = { width, height, channels, data };
@@ -40,6 +42,6 @@ export function panelEncoder(
       const start = (panel.y + panel.scale * row) * stride;
       rows.set(depth === 1 ? packRows(bytes, panel.width) : bytes, start + 1);
     }
-    return pngOfRows({ width: panel.width, height: panel.height, channels }, depth, rows);
+    return pngOfRows({ width: panel.width, height: panel.height, channels }, depth, rows, runsOnly);
   };
 }
