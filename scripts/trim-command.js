@@ -1,6 +1,6 @@
 // What a command's bundle leaves out, since even code that never runs is slow to load.
 import { Buffer } from 'node:buffer';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
 /** Packages that few runs need. Each is a bundle of its own, as the plots are. */
@@ -40,18 +40,6 @@ const standIns = (binary) => [
   [/^cssomnom\/parse$/, /node_modules.linkedom/, 'export let parse;'],
 ];
 
-/** Needless work that packages do as they load. If a pattern stops matching, only time is lost. */
-const PATCHES = [
-  // The tables of fflate's Huffman codes. zlib does all the packing and unpacking.
-  [/fflate.esm.browser\.js$/, /\bi < (32768|30); /g, 'false; '],
-  // Plot's format for numbers, which can wait for its first number.
-  [
-    /observablehq.plot.dist.plot\.js$/,
-    /return (new Intl\.NumberFormat\(\w+\));/,
-    'let made; return { format: (value) => (made ??= $1).format(value) };',
-  ],
-];
-
 /** Keeps the other bundles' code out of the bundle `own`, and puts the stand-ins in. */
 export const trim = (own, binary) => ({
   name: 'trim',
@@ -60,10 +48,6 @@ export const trim = (own, binary) => ({
     onResolve({ filter: /^\.\/commands\// }, ({ path }) => apart(basename(path, '.js')));
     onResolve({ filter: /^\..*\/plots\/phase-transition\.js$/ }, () => apart('plot'));
     onResolve({ filter: RegExp(`^(${PACKAGES.join('|')})$`) }, ({ path }) => apart(path));
-    for (const [filter, pattern, replacement] of PATCHES)
-      onLoad({ filter }, ({ path }) => ({
-        contents: readFileSync(path, 'utf8').replace(pattern, replacement),
-      }));
     standIns(binary).forEach(([filter, user, contents], index) => {
       const place = { path: 'stand-in', namespace: String(index) };
       onResolve({ filter }, ({ importer }) => (user.test(importer) ? place : undefined));
