@@ -13,15 +13,3 @@ export function scatterAdd<T>(x: Ptr<T>, index: Ptr<i32>, out: Ptr<T>, length: L
     set<T>(out, target, <T>(get<T>(out, target) + get<T>(x, i)));
   }
 }
-
-/** How often the most frequent index occurs. `counts` is scratch, with a place for every index. */
-export function mostRepeats(index: Ptr<i32>, counts: Ptr<i32>, length: Length): i32 {
-  for (let i = 0; i < length; i++) set<i32>(counts, get<i32>(index, i), 0);
-  let most = 0;
-  for (let i = 0; i < length; i++) {
-    const count = get<i32>(counts, get<i32>(index, i)) + 1;
-    set<i32>(counts, get<i32>(index, i), count);
-    most = max(most, count);
-  }
-  return most;
-}

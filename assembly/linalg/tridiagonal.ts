@@ -5,7 +5,7 @@ import { Ptr } from '../wasm/types';
 import { combine } from './elementwise';
 import { addMatrixTimesVector, addTransposeTimesVector } from './matrix-vector';
 import { dot } from './reductions';
-import { makeReflector } from './reflectors';
+import { makeReflector } from './qr';
 import { symmetricTimesVector } from './symmetric';
 
 /**

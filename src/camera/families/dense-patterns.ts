@@ -19,6 +19,12 @@ export function densePatterns(rows: number, cols: number, write: Rows['write']):
   return {
     bind: (scope, precision) => bindMatrix(resident(scope, precision)),
     write,
-    whiten: (scope, request) => whitenDense(scope, resident(scope, 'f32'), request),
+    // Costly, so that the next capture through large masks need not factor them again.
+    whiten: (scope, request) =>
+      scope.resident(
+        [identity, request.kept ?? 'all', Number(request.shifted), request.noiseShare ?? 'usual'],
+        (owner) => whitenDense(owner, resident(owner, 'f32'), request),
+        { costly: true },
+      ),
   };
 }

@@ -15,11 +15,13 @@ import { solveLower, solveLowerMany, solveLowerTransposed } from '../../linalg/t
 import { fillNormal, norm, normalise } from '../../linalg/vector.js';
 import { bindMatrix } from '../../operators/dense.js';
 import { estimateNorm } from '../../operators/norm.js';
+import type { BoundMaps } from '../../operators/operator.js';
 import type { Floats } from '../../wasm/array.js';
 import { affine, combine } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Whitening, WhiteningRequest } from '../patterns.js';
 import { scaled } from './scaled.js';
+import { bindTwoLevels } from './two-level.js';
 
 /** The ridge is the noise's variance over the prior's, whose error is about this share of the picture's. */
 const PRIOR_ERROR_SHARE = 0.02;
@@ -43,6 +45,9 @@ const LEAST_SPARE = 16;
 /** A smaller share of the coefficients than this is what Float32 leaves unexplained. */
 const ROUNDING = 1e-4;
 
+/** With fewer masks, filling the tables of `bindTwoLevels` costs more than it saves. */
+const LEAST_ROWS_AS_BITS = 200;
+
 type DenseRequest = Omit<WhiteningRequest, 'light'>;
 
 export interface DenseWhitening extends Whitening {
@@ -53,6 +58,8 @@ export interface DenseWhitening extends Whitening {
 interface System {
   /** The kept masks, centred if asked, over `unit`. */
   E: Matrix<Floats>;
+  /** With E and its transpose. */
+  products: BoundMaps;
   unit: number;
   gram: Matrix<Floats>;
   trace: number;
@@ -78,21 +85,22 @@ function buildSystem(owner: Scope, masks: Matrix<Floats>, { kept, shifted }: Den
   const E = allocateMatrix(owner, 'f32', kept?.length ?? masks.rows, masks.cols);
   for (let row = 0; row < E.rows; row++) rowOf(E, row).set(rowOf(masks, kept?.[row] ?? row));
   const unit = normalise(E.data);
+  const wide = E.rows <= E.cols;
+  const meanMask = owner.zeros('f32', E.cols);
   if (shifted) {
-    withScope((scope) => {
-      const meanMask = scope.allocate('f32', E.cols);
-      bindMatrix(E).adjoint(meanMask, scope.allocate('f32', E.rows).fill(1));
-      meanMask.set(meanMask.view().map((total) => total / E.rows));
-      for (let row = 0; row < E.rows; row++) combine(rowOf(E, row), 1, rowOf(E, row), -1, meanMask);
-    });
+    bindMatrix(E).adjoint(meanMask, owner.allocate('f32', E.rows).fill(1));
+    meanMask.set(meanMask.view().map((total) => total / E.rows));
   }
+  const asBits = wide && E.rows >= LEAST_ROWS_AS_BITS;
+  const products = (asBits && bindTwoLevels(owner, E, meanMask)) || bindMatrix(E);
+  for (let row = 0; shifted && row < E.rows; row++)
+    combine(rowOf(E, row), 1, rowOf(E, row), -1, meanMask);
   const size = Math.min(E.rows, E.cols);
   const gram = allocateMatrix(owner, 'f32', size, size);
-  const wide = E.rows <= E.cols;
   (wide ? gramOfRows : gramOfColumns)(gram, E);
   const largestEigenvalue = estimateNorm(bindMatrix(gram), 'f32', { maxIterations: 6 });
   const safeRidge = wide ? WIDE_MARGIN * largestEigenvalue : TALL_MARGIN * roundingOf(gram, E);
-  return { E, unit, gram, trace: norm(E.data) ** 2, largestEigenvalue, safeRidge };
+  return { E, products, unit, gram, trace: norm(E.data) ** 2, largestEigenvalue, safeRidge };
 }
 
 /** A power of 4, so that captures with similar noise share one factor. */
@@ -131,7 +139,7 @@ export function whitenDense(
   const { L, ridge } = scope.resident([system, wanted], (owner) =>
     factorWithRidge(owner, system.gram, wanted),
   );
-  const E = bindMatrix(system.E);
+  const E = { ...system.E, ...system.products };
   const wide = E.rows <= E.cols;
   // Restores the norm of 1 that the ridge took away.
   const gain = (1 + ridge / (system.largestEigenvalue || ridge)) ** (wide ? 0.5 : 1);
