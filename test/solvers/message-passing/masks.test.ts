@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { adjointOf, compose, createCamera, emGamp, waveletOperator } from '../../../src/index.js';
+import { Random } from '../../../src/linalg/random.js';
 import { range, relativeError } from '../../support/arrays.js';
 
 const size = { width: 28, height: 28 };
@@ -17,4 +18,17 @@ it.each(['scrambled-hadamard', 'bernoulli'])('does as well with pairs of %s mask
     return relativeError(emGamp(A, A.apply(x)).x, x);
   });
   expect(paired).toBeLessThan(Math.min(0.7, 1.3 * signed));
+});
+
+it('finds bright pixels through pairs of masks', () => {
+  // Here the mean sees every unknown alike.
+  for (const seed of range(8)) {
+    const options = { width: 16, height: 16, count: 166, readout: 'paired', seed };
+    const { operator } = createCamera({ ...options, patterns: 'bernoulli' });
+    const x = new Float64Array(256);
+    for (const pixel of new Random(seed).sample(256, 50)) x[pixel] = 1;
+    const result = emGamp(operator, operator.apply(x), { maxIterations: 100 });
+    expect(result.converged).toBe(true);
+    expect(relativeError(result.x, x)).toBeLessThan(1e-4);
+  }
 });

@@ -8,7 +8,7 @@ import { epsilonOf, norm } from '../../../linalg/vector.js';
 import { bindMatrix } from '../../../operators/dense.js';
 import type { BoundOperator } from '../../../operators/operator.js';
 import type { Floats } from '../../../wasm/array.js';
-import { matrixTimesVector, multiply } from '../../../wasm/kernels.js';
+import { matrixTimesVector, multiply, reciprocal, sum } from '../../../wasm/kernels.js';
 import { withScope, type Scope } from '../../../wasm/scope.js';
 
 const MOST_ROWS = 2048;
@@ -16,6 +16,9 @@ const MOST_ENTRIES = 2 ** 24;
 
 /** An eigenvalue this many times the next is taken for a mean. */
 const DOMINANT = 10;
+
+/** The least `evenness` of a row that is like all columns' energies. A normal one has a third. */
+const EVEN = 0.5;
 
 /** Whether A is small enough to write out and decompose in a few seconds. */
 export function canRotate({ rows, cols }: BoundOperator): boolean {
@@ -37,7 +40,10 @@ export interface Rotation {
   /** The rotated A. */
   A: BoundOperator;
   rank: number;
-  /** False if one row is far above the rest. That is A's mean, whose squares are unlike theirs. */
+  /**
+   * False if one row, A's mean, is far above the rest and lies on few columns, as it does in a
+   * wavelet basis. An even one fits the stand-in for the squares, and does better left in place.
+   */
   centred: boolean;
   /** Rotates readings in place. */
   turn: (y: Floats) => void;
@@ -68,6 +74,17 @@ function bindRotated(rotated: Matrix<Floats>, cleared: number[]): BoundOperator 
   };
 }
 
+/** 1 if the squares of `row` are in proportion to `energy`, and k/n if they lie on k of n columns. */
+function evenness(row: Floats, energy: Floats): number {
+  return withScope((scope) => {
+    const shares = scope.allocate(row.kind, row.length);
+    reciprocal(shares, 1, energy, 0);
+    multiply(shares, shares, row);
+    multiply(shares, shares, row);
+    return (sum(shares) / norm(shares)) ** 2 / row.length;
+  });
+}
+
 /** `energy` is that of A's columns. */
 export function rotate(scope: Scope, A: BoundOperator, energy: Floats): Rotation {
   const { rows, cols } = A;
@@ -91,7 +108,8 @@ export function rotate(scope: Scope, A: BoundOperator, energy: Floats): Rotation
     return Array.from(eigenvalues);
   });
   const rank = values.filter((value) => value > 16 * epsilonOf(energy) * values[0]).length;
-  const centred = rank < 2 || values[0] < DOMINANT * values[1];
+  const centred =
+    rank < 2 || values[0] < DOMINANT * values[1] || evenness(rowOf(rotated, 0), energy) > EVEN;
   const cleared = clearNullRows(rotated);
   function turn(y: Floats): void {
     matrixTimesVector(y, basis, rows, rows, unit.set(y));
