@@ -145,8 +145,8 @@ export function sortByDigit(
 
 
 @inline
-function setBits(bits: Ptr<u8>, first: i32, span: u64): void {
-  store<u64>(bits + (first >> 3), load<u64>(bits + (first >> 3)) | (span << (first & 7)));
+function setBits(bits: Ptr<u8>, first: i32, run: u64): void {
+  store<u64>(bits + (first >> 3), load<u64>(bits + (first >> 3)) | (run << (first & 7)));
 }
 
 /** Sets the bits of the places within scale·(1 + the distance from the centre) of this one. */
@@ -156,7 +156,7 @@ function coverDisc(covered: Ptr<u8>, place: i32, width: i32, height: i32, scale:
   const down = <f64>(row - (height >> 1));
   const along = <f64>(column - (width >> 1));
   const radius = scale * (1 + sqrt<f64>(down * down + along * along));
-  // A row past an edge goes to the edge, whose own span is no narrower.
+  // A row past an edge goes to the edge, whose own run is no narrower.
   for (let away = <i32>radius; away >= 0; away--) {
     const half = <i32>sqrt<f64>(radius * radius - <f64>away * <f64>away);
     const above = max(0, row - away) * width;
@@ -164,9 +164,9 @@ function coverDisc(covered: Ptr<u8>, place: i32, width: i32, height: i32, scale:
     const end = min(width, column + half + 1);
     let x = max(0, column - half);
     do {
-      const span = ((<u64>1) << min(56, end - x)) - 1;
-      setBits(covered, above + x, span);
-      setBits(covered, below + x, span);
+      const run = ((<u64>1) << min(56, end - x)) - 1;
+      setBits(covered, above + x, run);
+      setBits(covered, below + x, run);
     } while ((x += 56) < end);
   }
 }

@@ -28,17 +28,3 @@ export function countConfusions(
   }
   return wrong;
 }
-
-/** For each row of `scores`, the first column that holds its largest value. */
-export function labelRows(labels: Ptr<i32>, scores: Ptr<f32>, cols: i32, length: Length): void {
-  for (let row = 0; row < length; row++, scores += bytes<f32>(cols)) {
-    let best = 0;
-    let largest = get<f32>(scores, 0);
-    for (let col = 1; col < cols; col++) {
-      if (get<f32>(scores, col) <= largest) continue;
-      largest = get<f32>(scores, col);
-      best = col;
-    }
-    set<i32>(labels, row, best);
-  }
-}

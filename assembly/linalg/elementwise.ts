@@ -46,6 +46,19 @@ export function multiply<T>(out: Ptr<T>, x: Ptr<T>, y: Ptr<T>, length: Length): 
   }
 }
 
+/** out[i] = 1/(factor·x[i] + shift) */
+export function reciprocal<T>(out: Ptr<T>, factor: T, x: Ptr<T>, shift: T, length: Length): void {
+  const end = bytes<T>(length);
+  for (let at: usize = 0; at < end; at += 16) {
+    const below = mulAdd<T>(
+      v128.splat<T>(factor),
+      loadUpTo(x + at, end - at),
+      v128.splat<T>(shift),
+    );
+    storeUpTo(out + at, end - at, v128.div<T>(v128.splat<T>(<T>1), below));
+  }
+}
+
 /** out = x, limited to [low, high] */
 export function clamp<T>(out: Ptr<T>, x: Ptr<T>, low: T, high: T, length: Length): void {
   const end = bytes<T>(length);

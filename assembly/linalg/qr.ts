@@ -2,25 +2,18 @@
 import { bytes, get, set } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
 import { affine, multiply } from './elementwise';
-import { dot, maxAbs } from './reductions';
+import { tamedLength, tamingGain } from './lengths';
 import { reflectInTurn } from './reflectors';
 
 /** Overwrites x, of any scale, with the v that reflects it to the axis `pivot`. Returns where it lands. */
 export function makeReflector<T>(x: Ptr<T>, count: i32, pivot: i32): f64 {
-  let length = sqrt(dot<T>(x, x, count));
-  let gain = <T>1;
-  if (!(length > 1e-9 && length < 1e15)) {
-    const least = sizeof<T>() == 4 ? <f64>f32.MIN_NORMAL_VALUE : f64.MIN_NORMAL_VALUE;
-    gain = <T>(1 / max(<f64>maxAbs<T>(x, count), least));
-    affine<T>(x, gain, x, <T>0, count);
-    length = sqrt(dot<T>(x, x, count));
-    if (length == 0) return 0;
-  }
+  const length = tamedLength<T>(x, count);
+  if (length == 0) return 0;
   const along = <f64>get<T>(x, pivot);
   const peak = copysign(sqrt(1 + abs(along) / length), along);
   affine<T>(x, <T>(1 / (length * abs(peak))), x, <T>0, count);
   set<T>(x, pivot, <T>peak);
-  return -copysign(length / <f64>gain, along);
+  return -copysign(length / tamingGain, along);
 }
 
 /**

@@ -58,19 +58,19 @@ export function copyStrip(strip: Ptr<f32>, b: Ptr<f32>, stride: i32, rows: i32, 
   }
 }
 
-/** Where to work on `span` bytes of C as if there were `whole`: in C itself, or in a copy. */
+/** Where to work on `used` bytes of C as if there were `whole`: in C itself, or in a copy. */
 @inline
-function openRow(c: usize, span: usize, whole: usize): usize {
-  if (span == whole) return c;
-  for (let at: usize = 0; at < span; at += 16) v128.store(NARROW + at, loadUpTo(c + at, span - at));
+function openRow(c: usize, used: usize, whole: usize): usize {
+  if (used == whole) return c;
+  for (let at: usize = 0; at < used; at += 16) v128.store(NARROW + at, loadUpTo(c + at, used - at));
   return NARROW;
 }
 
 
 @inline
-function closeRow(c: usize, opened: usize, span: usize): void {
+function closeRow(c: usize, opened: usize, used: usize): void {
   if (opened == c) return;
-  for (let at: usize = 0; at < span; at += 16) storeUpTo(c + at, span - at, v128.load(NARROW + at));
+  for (let at: usize = 0; at < used; at += 16) storeUpTo(c + at, used - at, v128.load(NARROW + at));
 }
 
 /** c = alpha·sums + beta·c. With beta = 0, c may hold NaN. */
@@ -102,7 +102,7 @@ export function multiplyStrip(
   beta: f32,
 ): void {
   const step = bytes<f32>(bStride);
-  const span = bytes<f32>(width);
+  const used = bytes<f32>(width);
   let entry = entries;
   for (let row = 0; row < rows; row++) {
     let s0 = i32x4.splat(0);
@@ -124,14 +124,14 @@ export function multiplyStrip(
         s5 = mulAdd<f32>(value, v128.load(from, 80), s5);
         entry += 8;
       } while (entry != end);
-    const to = openRow(c, span, STRIP_BYTES);
+    const to = openRow(c, used, STRIP_BYTES);
     finish(to, 0, s0, alpha, beta);
     finish(to, 16, s1, alpha, beta);
     finish(to, 32, s2, alpha, beta);
     finish(to, 48, s3, alpha, beta);
     finish(to, 64, s4, alpha, beta);
     finish(to, 80, s5, alpha, beta);
-    closeRow(c, to, span);
+    closeRow(c, to, used);
     c += bytes<f32>(cStride);
   }
 }
@@ -180,7 +180,7 @@ export function addRoundedRows(
   alpha: f32,
   beta: f32,
 ): void {
-  const span = bytes<f32>(width);
+  const used = bytes<f32>(width);
   let entry = entries;
   for (let row = 0; row < rows; row++) {
     let s0 = i32x4.splat(0);
@@ -198,14 +198,14 @@ export function addRoundedRows(
       s4 = i16x8.add_sat_s(s4, v128.load(from, 64));
       s5 = i16x8.add_sat_s(s5, v128.load(from, 80));
     }
-    const to = openRow(c, span, 2 * STRIP_BYTES);
+    const to = openRow(c, used, 2 * STRIP_BYTES);
     finishRounded(to, 0, s0, alpha, beta);
     finishRounded(to, 32, s1, alpha, beta);
     finishRounded(to, 64, s2, alpha, beta);
     finishRounded(to, 96, s3, alpha, beta);
     finishRounded(to, 128, s4, alpha, beta);
     finishRounded(to, 160, s5, alpha, beta);
-    closeRow(c, to, span);
+    closeRow(c, to, used);
     c += bytes<f32>(cStride);
   }
 }

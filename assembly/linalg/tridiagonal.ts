@@ -4,8 +4,8 @@ import { bytes, get, loadUpTo, mulAdd, set, storeUpTo } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
 import { combine } from './elementwise';
 import { addMatrixTimesVector, addTransposeTimesVector } from './matrix-vector';
-import { dot } from './reductions';
 import { makeReflector } from './qr';
+import { dot } from './reductions';
 import { symmetricTimesVector } from './symmetric';
 
 /**

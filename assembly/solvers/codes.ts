@@ -1,36 +1,9 @@
 // Many signals, one in each row, and their sparse codes. Signal i has room for `limit` atoms in
 // `support` and `values`, and three `reports`: see `gramPursuit`.
-import { affine, combine } from '../linalg/elementwise';
-import { dot, maxAbs } from '../linalg/reductions';
+import { combine } from '../linalg/elementwise';
 import { log } from '../wasm/math';
 import { bytes, get, set } from '../wasm/simd';
 import { Length, Ptr } from '../wasm/types';
-
-/** Multiplies each row by its factor, which may lie beyond the range of T. */
-export function scaleRows<T>(factors: Ptr<f64>, matrix: Ptr<T>, cols: i32, rows: Length): void {
-  for (let row = 0, at = 0; row < rows; row++) {
-    // A row of zeros stays so, even if its factor overflowed.
-    const factor = min(get<f64>(factors, row), f64.MAX_VALUE);
-    for (const end = at + cols; at < end; at++)
-      set<T>(matrix, at, <T>(factor * <f64>get<T>(matrix, at)));
-  }
-}
-
-/** Scales each row, of any size, to length 1 unless it is zero, and gives the lengths they had. */
-export function makeRowsUnit<T>(lengths: Ptr<f64>, matrix: Ptr<T>, cols: i32, rows: Length): void {
-  const least = sizeof<T>() == 4 ? <f64>f32.MIN_NORMAL_VALUE : f64.MIN_NORMAL_VALUE;
-  for (let row = 0; row < rows; row++, matrix += bytes<T>(cols)) {
-    let length = sqrt(dot<T>(matrix, matrix, cols));
-    let gain = <T>1;
-    if (!(length > 1e-9 && length < 1e15)) {
-      gain = <T>(1 / max(<f64>maxAbs<T>(matrix, cols), least));
-      affine<T>(matrix, gain, matrix, <T>0, cols);
-      length = sqrt(dot<T>(matrix, matrix, cols));
-    }
-    if (length > 0) affine<T>(matrix, <T>(1 / length), matrix, <T>0, cols);
-    set<f64>(lengths, row, length / <f64>gain);
-  }
-}
 
 /**
  * Moves the non-zeros to the front of `support` and `values`, and returns their number. An atom

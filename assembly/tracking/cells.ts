@@ -238,15 +238,3 @@ export function paintCells(
     }
   }
 }
-
-/** The index of the first of the largest values. */
-export function indexOfPeak(x: Ptr<f32>, length: Length): i32 {
-  let best = 0;
-  let largest = get<f32>(x, 0);
-  for (let i = 1; i < length; i++) {
-    if (get<f32>(x, i) <= largest) continue;
-    largest = get<f32>(x, i);
-    best = i;
-  }
-  return best;
-}

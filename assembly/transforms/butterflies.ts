@@ -2,7 +2,7 @@
 // each lane works on a signal of its own. With r the radix, p < groups and q < run, a pass computes
 //   out[(r·p + j)·run + q] = twiddle(p, j) · Σₖ x[(k·groups + p)·run + q] · e^(−2πi·jk/r).
 // `twiddles` holds (re, im) for j = 1 … r − 1, group after group. `run` is a whole number of vectors.
-import { bytes } from '../wasm/simd';
+import { splatAt } from '../wasm/simd';
 import { productIm, productRe } from './complex';
 
 
@@ -21,12 +21,6 @@ export function sub<T>(a: v128, b: v128): v128 {
 @inline
 export function mul<T>(a: v128, b: v128): v128 {
   return v128.mul<T>(a, b);
-}
-
-
-@inline
-export function splatAt<T>(table: usize, index: i32): v128 {
-  return v128.load_splat<T>(table + bytes<T>(index));
 }
 
 

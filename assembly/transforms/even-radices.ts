@@ -1,7 +1,7 @@
 // FFT passes of radix 2, 4 and 8: see butterflies.ts.
-import { bytes, storeTransposed } from '../wasm/simd';
+import { bytes, splatAt, storeTransposed } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
-import { add, emit, mul, splatAt, storeParts, sub } from './butterflies';
+import { add, emit, mul, storeParts, sub } from './butterflies';
 import { productIm, productRe } from './complex';
 
 /** A constant at each call of a butterfly, so that its other branches compile to nothing. */

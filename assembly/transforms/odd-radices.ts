@@ -1,9 +1,9 @@
 // FFT passes of odd radix: see butterflies.ts. They pair input k with input r − k. Outputs j and
 // r − j are then `mid` ± i·`side`, where `mid` weighs the pairs' sums by cosines and `side`
 // their differences by sines. `roots` holds e^(−2πi·k/r) as (re, im), for k < r.
-import { bytes, mulAdd } from '../wasm/simd';
+import { bytes, mulAdd, splatAt } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
-import { add, emit, mul, splatAt, sub } from './butterflies';
+import { add, emit, mul, sub } from './butterflies';
 
 export function radix3Pass<T>(
   outRe: Ptr<T>,

@@ -12,6 +12,7 @@ import {
   loadUpTo,
   mulAdd,
   set,
+  splatAt,
   storeUpTo,
 } from '../wasm/simd';
 import { Ptr } from '../wasm/types';
@@ -75,8 +76,8 @@ export function weighSources<T>(
     let b = zero;
     for (let tap = 0; tap < taps; tap++) {
       const value = loadUpTo(get<usize>(SOURCES, tap) + at, end - at);
-      a = mulAdd<T>(v128.load_splat<T>(filters + bytes<T>(2 * tap)), value, a);
-      b = mulAdd<T>(v128.load_splat<T>(filters + bytes<T>(2 * tap + 1)), value, b);
+      a = mulAdd<T>(splatAt<T>(filters, 2 * tap), value, a);
+      b = mulAdd<T>(splatAt<T>(filters, 2 * tap + 1), value, b);
     }
     storeUpTo(first + at, end - at, a);
     storeUpTo(second + at, end - at, b);

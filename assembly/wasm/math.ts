@@ -1,5 +1,5 @@
 // Elementary functions of every lane of a vector, accurate to a few units in the last place.
-import { bytes, loadUpTo, mulAdd, storeUpTo } from './simd';
+import { bytes, loadUpTo, mulAdd, splatAt, storeUpTo } from './simd';
 import { Length, Ptr } from './types';
 
 /** `value` in every lane. */
@@ -13,7 +13,7 @@ export function all<T>(value: f64): v128 {
 export function polynomial<T>(x: v128, coefficients: Ptr<T>, count: i32): v128 {
   let total = v128.load_splat<T>(coefficients);
   for (let i = 1; i < count; i++) {
-    total = mulAdd<T>(total, x, v128.load_splat<T>(coefficients + bytes<T>(i)));
+    total = mulAdd<T>(total, x, splatAt<T>(coefficients, i));
   }
   return total;
 }
@@ -58,7 +58,7 @@ const WIDE = memory.data<f64>([
 
 @inline
 function constant<T>(index: i32): v128 {
-  return v128.load_splat<T>((sizeof<T>() == 4 ? NARROW : WIDE) + bytes<T>(index));
+  return splatAt<T>(sizeof<T>() == 4 ? NARROW : WIDE, index);
 }
 
 /** Two terms of a series, c[index] + c[index + 1]·x. Such pairs do not wait for one another. */

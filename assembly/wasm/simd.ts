@@ -25,6 +25,12 @@ export function set<T>(array: Ptr<T>, index: i32, value: T): void {
   store<T>(array + bytes<T>(index), value);
 }
 
+/** array[index] in every lane. */
+@inline
+export function splatAt<T>(array: Ptr<T>, index: i32): v128 {
+  return v128.load_splat<T>(array + bytes<T>(index));
+}
+
 /** The vector at `address`, of which only `left` bytes may exist; lanes past them are zero. */
 @inline
 export function loadUpTo(address: usize, left: usize): v128 {
@@ -59,6 +65,12 @@ export function sumLanes<T>(vector: v128): T {
   let sums = v128.add<T>(vector, i64x2.shuffle(vector, vector, 1, 0));
   if (sizeof<T>() == 4) sums = v128.add<T>(sums, i32x4.shuffle(sums, sums, 1, 0, 3, 2));
   return v128.extract_lane<T>(sums, 0);
+}
+
+/** totals[index] += the sum of the lanes */
+@inline
+export function addLanesTo<T>(totals: Ptr<f64>, index: i32, vector: v128): void {
+  set<f64>(totals, index, get<f64>(totals, index) + <f64>sumLanes<T>(vector));
 }
 
 

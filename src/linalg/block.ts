@@ -1,8 +1,8 @@
 // Matrices in WASM memory, and parts of them that share that memory.
 import type { Matrix, Precision } from '../core/types.js';
-import type { Floats, WasmArray } from '../wasm/array.js';
-import { affine, transposeBlock } from '../wasm/kernels.js';
-import type { Scope } from '../wasm/scope.js';
+import type { Floats, Pixels, WasmArray } from '../wasm/array.js';
+import { affine, findPeakColumns, transposeBlock } from '../wasm/kernels.js';
+import { withScope, type Scope } from '../wasm/scope.js';
 
 /** A matrix, or a rectangle within one. `data` starts at its first value. */
 export interface Block extends Matrix<Floats> {
@@ -91,4 +91,13 @@ export function diagonalOf(A: Block): Float64Array {
 export function fillDiagonal(A: Block, valueAt: (index: number) => number): void {
   const values = A.data.view();
   for (let i = 0; i < Math.min(A.rows, A.cols); i++) values[i * (strideOf(A) + 1)] = valueAt(i);
+}
+
+/** For each row, the first column that holds its largest value. */
+export function peakColumns({ rows, cols, data }: Matrix<Pixels>): Int32Array {
+  return withScope((scope) => {
+    const columns = scope.allocate('i32', rows);
+    findPeakColumns(columns, data, cols);
+    return columns.read();
+  });
 }

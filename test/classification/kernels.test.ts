@@ -1,12 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { principalAxes } from '../../src/classification/inputs/principal.js';
-import {
-  allocateRows,
-  copyRows,
-  peakColumns,
-  pickRows,
-} from '../../src/classification/inputs/rows.js';
+import { allocateRows, copyRows, pickRows } from '../../src/classification/inputs/rows.js';
+import { peakColumns } from '../../src/linalg/block.js';
 import { sparseProduct } from '../../src/linalg/sparse-product.js';
 import {
   addColumnNoise,

@@ -30,7 +30,7 @@ describe.each(['f32', 'f64'])('in %s', (kind) => {
           1e-6,
         );
       });
-      kernels.scaleRows(lengths, matrix, cols);
+      kernels.scaleRowsInFloat64(lengths, matrix, cols);
       rows.forEach((row, i) => expectClose(matrix.part(i, cols).read(), row, 1e-6));
     }),
   );

@@ -1,7 +1,7 @@
 // The known entries of a matrix, row by row. Row i has the slots from starts[i] up to starts[i + 1],
 // a whole number of vectors, and slot k lies in column columns[k]. A row's spare slots repeat its
 // last column. Arrays with a value for each node hold those of the rows, then those of the columns.
-import { bytes, get, mulAdd, set, sumLanes } from '../../wasm/simd';
+import { bytes, get, mulAdd, set, splatAt, sumLanes } from '../../wasm/simd';
 import { Ptr } from '../../wasm/types';
 
 /** 1 unless the value is NaN. Its bits are compared, since comparing floats would branch. */
@@ -152,7 +152,7 @@ export function multiplyByEntries<T>(
         const b = v128.load(u, 16);
         const c = v128.load(u, 32);
         do {
-          const weight = v128.load_splat<T>(weights + bytes<T>(k));
+          const weight = splatAt<T>(weights, k);
           const v = itemOf(ofColumns, stride, columns, k, 0);
           v128.store(v, mulAdd<T>(weight, a, v128.load(v)));
           v128.store(v, mulAdd<T>(weight, b, v128.load(v, 16)), 16);
@@ -163,7 +163,7 @@ export function multiplyByEntries<T>(
         let b = a;
         let c = a;
         do {
-          const weight = v128.load_splat<T>(weights + bytes<T>(k));
+          const weight = splatAt<T>(weights, k);
           const v = itemOf(ofColumns, stride, columns, k, 0);
           a = mulAdd<T>(weight, v128.load(v), a);
           b = mulAdd<T>(weight, v128.load(v, 16), b);

@@ -1,16 +1,10 @@
 // The messages at the slots of entries.ts, whose number is a multiple of the lanes. A spare slot has
 // a squared gain of 0, and so gets no precision. Sums are taken in blocks, and added to `totals`.
 import { all, exp } from '../../wasm/math';
-import { bytes, get, maxLane, mulAdd, set, sumLanes } from '../../wasm/simd';
+import { addLanesTo, bytes, maxLane, mulAdd, sumLanes } from '../../wasm/simd';
 import { Length, Ptr } from '../../wasm/types';
 
 const BLOCK_BYTES: usize = 2048;
-
-
-@inline
-function addToTotal<T>(totals: Ptr<f64>, index: i32, sums: v128): void {
-  set<f64>(totals, index, get<f64>(totals, index) + <f64>sumLanes<T>(sums));
-}
 
 /** out = x²/(x² + knee), which is 0 for x = 0 and 1 where x² is too large to hold. */
 export function saturateSquares<T>(out: Ptr<T>, x: Ptr<T>, knee: T, length: Length): void {
@@ -116,11 +110,11 @@ export function noiseTotals<T>(
       crosses = mulAdd<T>(weighted, excess, crosses);
       squares = mulAdd<T>(weighted, gain, squares);
     } while ((at += 16) < stop);
-    addToTotal<T>(totals, 0, weights);
-    addToTotal<T>(totals, 1, excesses);
-    addToTotal<T>(totals, 2, gains);
-    addToTotal<T>(totals, 3, crosses);
-    addToTotal<T>(totals, 4, squares);
+    addLanesTo<T>(totals, 0, weights);
+    addLanesTo<T>(totals, 1, excesses);
+    addLanesTo<T>(totals, 2, gains);
+    addLanesTo<T>(totals, 3, crosses);
+    addLanesTo<T>(totals, 4, squares);
   }
 }
 
@@ -207,9 +201,9 @@ export function weighInliers<T>(
       weights = v128.add<T>(weights, weight);
       squares = mulAdd<T>(v128.and(v128.sub<T>(one, chance), counts), square, squares);
     } while ((at += 16) < stop);
-    addToTotal<T>(totals, 0, chances);
-    addToTotal<T>(totals, 1, weights);
-    addToTotal<T>(totals, 2, squares);
+    addLanesTo<T>(totals, 0, chances);
+    addLanesTo<T>(totals, 1, weights);
+    addLanesTo<T>(totals, 2, squares);
   }
 }
 
@@ -250,11 +244,11 @@ export function fitTotals<T>(
       stiffness = v128.add<T>(stiffness, precision);
       doubt = mulAdd<T>(precision, v128.load(variance + at), doubt);
     } while ((at += 16) < stop);
-    addToTotal<T>(totals, 0, count);
-    addToTotal<T>(totals, 1, energy);
-    addToTotal<T>(totals, 2, steps);
-    addToTotal<T>(totals, 3, misfit);
-    addToTotal<T>(totals, 4, stiffness);
-    addToTotal<T>(totals, 5, doubt);
+    addLanesTo<T>(totals, 0, count);
+    addLanesTo<T>(totals, 1, energy);
+    addLanesTo<T>(totals, 2, steps);
+    addLanesTo<T>(totals, 3, misfit);
+    addLanesTo<T>(totals, 4, stiffness);
+    addLanesTo<T>(totals, 5, doubt);
   }
 }

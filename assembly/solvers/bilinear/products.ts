@@ -1,7 +1,7 @@
 // Sums over the known entries (see entries.ts) of a matrix U·Vᵀ. A table, `width` values wide, holds
 // the rows of U and then those of V. One vector of components is taken at a time: a row's stays in
 // registers, and the columns' are first packed into `records`, which has five vectors for each.
-import { bytes, get, inTurn, loadUpTo, mulAdd, storeUpTo } from '../../wasm/simd';
+import { bytes, get, inTurn, loadUpTo, mulAdd, splatAt, storeUpTo } from '../../wasm/simd';
 import { Ptr } from '../../wasm/types';
 import { itemOf } from './entries';
 
@@ -177,8 +177,8 @@ export function entryEvidence<T>(
       const end = get<i32>(starts, row + 1);
       do {
         const record = itemOf(records, 80, columns, k, 0);
-        const s = v128.load_splat<T>(score + bytes<T>(k));
-        const weight = v128.load_splat<T>(curvature + bytes<T>(k));
+        const s = splatAt<T>(score, k);
+        const weight = splatAt<T>(curvature, k);
         const v = v128.load(record);
         pullU = mulAdd<T>(s, v, pullU);
         precisionU = mulAdd<T>(v128.mul<T>(weight, v), v, precisionU);

@@ -1,7 +1,7 @@
 // Given z ~ N(p, tau) and a reading y of z, a channel gives the slope of ln P(y) in p, and minus its
 // second derivative: score = (E[z|y] − p)/tau and curvature = (1 − Var[z|y]/tau)/tau.
 import { all, exp, expm1 } from '../../wasm/math';
-import { bytes, loadUpTo, mulAdd, storeUpTo } from '../../wasm/simd';
+import { bytes, loadUpTo, mulAdd, splatAt, storeUpTo } from '../../wasm/simd';
 import { Length, Ptr } from '../../wasm/types';
 import { EXCESS, HAZARD, normalTail } from './normal-tail';
 
@@ -69,7 +69,7 @@ export function poissonScore<T>(
       const fall = v128.mul<T>(v128.mul<T>(half, q), square);
       const exponent = v128.sub<T>(v128.mul<T>(power, v128.sub<T>(t, d)), fall);
       const height = exp<T>(v128.pmax<T>(exponent, all<T>(-40)));
-      const weight = v128.mul<T>(height, v128.load_splat<T>(node + bytes<T>(1)));
+      const weight = v128.mul<T>(height, splatAt<T>(node, 1));
       mass = v128.add<T>(mass, weight);
       moment = mulAdd<T>(weight, square, moment);
     }

@@ -4,7 +4,7 @@
 // Values go through in short runs, one component at a time, so that no loop waits on its own results.
 // `work` has a row of 16 vectors for each of the five below, and then two for each component.
 import { all, log, roughExp } from '../../wasm/math';
-import { bytes, get, loadUpTo, mulAdd, set, storeUpTo, sumLanes } from '../../wasm/simd';
+import { addLanesTo, bytes, loadUpTo, mulAdd, splatAt, storeUpTo } from '../../wasm/simd';
 import { Length, Ptr } from '../../wasm/types';
 
 const ROW: usize = 256;
@@ -26,7 +26,7 @@ function rowsOf(work: usize, component: i32): usize {
 
 @inline
 function parameter<T>(components: Ptr<T>, component: i32, which: i32): v128 {
-  return v128.load_splat<T>(components + bytes<T>(3 * component + which));
+  return splatAt<T>(components, 3 * component + which);
 }
 
 /** Starts a run of `size` bytes, and finds the exponents and their peak. Spare lanes get a tau of 1. */
@@ -142,9 +142,9 @@ export function mixturePosterior<T>(
         shifts = mulAdd<T>(weight, shift, shifts);
         squares = mulAdd<T>(weight, mulAdd<T>(shift, shift, doubt), squares);
       }
-      set<f64>(sums, 3 * k, get<f64>(sums, 3 * k) + <f64>sumLanes<T>(weights));
-      set<f64>(sums, 3 * k + 1, get<f64>(sums, 3 * k + 1) + <f64>sumLanes<T>(shifts));
-      set<f64>(sums, 3 * k + 2, get<f64>(sums, 3 * k + 2) + <f64>sumLanes<T>(squares));
+      addLanesTo<T>(sums, 3 * k, weights);
+      addLanesTo<T>(sums, 3 * k + 1, shifts);
+      addLanesTo<T>(sums, 3 * k + 2, squares);
     }
     memory.copy(mean + first, work + MOMENT, size);
     memory.copy(variance + first, work + PEAK, size);

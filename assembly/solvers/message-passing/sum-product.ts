@@ -5,7 +5,7 @@
 import { gather, scatterAdd } from '../../linalg/indexing';
 import { dot, maxAbs } from '../../linalg/reductions';
 import { all, logarithm, roughExp } from '../../wasm/math';
-import { bytes, get, loadUpTo, maxLane, mulAdd, set, storeUpTo } from '../../wasm/simd';
+import { bytes, get, loadUpTo, maxLane, mulAdd, set, splatAt, storeUpTo } from '../../wasm/simd';
 import { Length, Ptr } from '../../wasm/types';
 
 /** ln 0. It is finite, so that differences are never NaN. */
@@ -187,7 +187,7 @@ export function sendMessages<T>(
       const sum = sums + width * state;
       for (let term = 0; term < terms; term++) {
         const entry = weights + bytes<T>(entryOf(state, term, states, run));
-        const weight = v128.load_splat<T>(entry + bytes<T>(get<i32>(tables, 0)));
+        const weight = splatAt<T>(entry, get<i32>(tables, 0));
         if (!shared) gather<T>(spare, entry, tables, count);
         const row = raised + width * term;
         for (let at: usize = 0; at < width; at += 16) {

@@ -6,7 +6,7 @@ import type { Steps } from '../../core/iteration.js';
 import type { Random } from '../../linalg/random.js';
 import { meanOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
-import { copyMatrix, diagonalOf, rowOf } from '../../linalg/block.js';
+import { copyMatrix, diagonalOf, peakColumns, rowOf } from '../../linalg/block.js';
 import { gramOfRows, productOf } from '../../linalg/product.js';
 import { orthonormaliseRows } from '../../linalg/qr.js';
 import { makeUnit } from '../../linalg/vector.js';
@@ -15,15 +15,7 @@ import { combine, dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { sampleOf, type Examples } from '../inputs/examples.js';
 import { principalAxes } from '../inputs/principal.js';
-import {
-  allocateRows,
-  centre,
-  peakColumns,
-  planesOf,
-  readRows,
-  scaleRows,
-  type Rows,
-} from '../inputs/rows.js';
+import { allocateRows, centre, planesOf, readRows, scaleRows, type Rows } from '../inputs/rows.js';
 import type { Journal } from '../training/journal.js';
 import { completeMasks } from './masks.js';
 

@@ -7,7 +7,6 @@ import {
   addColumnMoments,
   affine,
   gatherRows,
-  labelRows,
   multiply,
   rectifyUnits,
   transposeTimesVector,
@@ -37,15 +36,6 @@ export function someRows({ cols, data }: Rows, rows: number, first = 0): Rows {
 export function pickRows(out: Rows, A: Rows, list: ArrayLike<number>): Rows {
   withScope((scope) => gatherRows(scope.copy('i32', list), out.data, A.data, A.cols));
   return someRows(out, list.length);
-}
-
-/** For each row, the first column that holds its largest value. */
-export function peakColumns({ rows, cols, data }: Rows): Int32Array {
-  return withScope((scope) => {
-    const columns = scope.allocate('i32', rows);
-    labelRows(columns, data, cols);
-    return columns.read();
-  });
 }
 
 /** out = factor times the sum of the rows of A */

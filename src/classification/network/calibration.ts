@@ -1,8 +1,9 @@
 // How well scores fit held-out labels, and the temperature that makes them honest probabilities.
 import { meanOf, varianceOf } from '../../core/statistics.js';
+import { peakColumns } from '../../linalg/block.js';
 import { dot, softmaxRows } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
-import { peakColumns, type Rows } from '../inputs/rows.js';
+import type { Rows } from '../inputs/rows.js';
 
 export interface Assessment {
   /** The share of wrong answers. */

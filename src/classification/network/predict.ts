@@ -2,10 +2,11 @@
 import { ArgumentRangeError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { Matrix } from '../../core/types.js';
+import { peakColumns } from '../../linalg/block.js';
 import type { Pixels } from '../../wasm/array.js';
 import { findNonFinite, softmaxRows } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import { peakColumns, type Rows } from '../inputs/rows.js';
+import type { Rows } from '../inputs/rows.js';
 import { allocateSignals, firstSignals, forward, type Network } from './network.js';
 
 /** The answers for a batch. */

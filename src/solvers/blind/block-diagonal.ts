@@ -8,7 +8,7 @@ import { readMatrix } from '../../linalg/boundary.js';
 import { productOf } from '../../linalg/product.js';
 import { makeUnit } from '../../linalg/vector.js';
 import type { OperatorLike } from '../../operators/bind.js';
-import { affine, combine, rowPeaks, scaleRows } from '../../wasm/kernels.js';
+import { affine, combine, rowPeaks, scaleRowsInFloat64 } from '../../wasm/kernels.js';
 import { atomsOf } from '../atoms.js';
 import { checkSparsity } from '../greedy/omp.js';
 import { bindScaled, checkSolutionSize } from '../problem.js';
@@ -65,7 +65,7 @@ const BLOCK_DIAGONAL: BlindMethod<BlockDiagonalOptions, BlockDiagonalResult> = {
     const basis = blocks.whole(scope);
     const x = productOf(scope, S, basis, { transposeB: true });
     const fitted = productOf(scope, x, atoms);
-    scaleRows(lengths, fitted.data, fitted.cols);
+    scaleRowsInFloat64(lengths, fitted.data, fitted.cols);
     combine(Y.data, 1, Y.data, -1, fitted.data);
     const [factors, peaks] = [0, 1].map(() => scope.allocate('f64', Y.rows));
     affine(factors, 1 / unit, lengths, 0);
@@ -73,7 +73,7 @@ const BLOCK_DIAGONAL: BlindMethod<BlockDiagonalOptions, BlockDiagonalResult> = {
       rowPeaks(peaks, data, cols);
       const units = factors.view();
       peaks.view().forEach((peak, row) => checkSolutionSize(precision, peak, units[row]));
-      scaleRows(factors, data, cols);
+      scaleRowsInFloat64(factors, data, cols);
     }
     const residualNorm = makeUnit(Y.data);
     return {

@@ -3,10 +3,11 @@
 // scales cost little.
 import { ArgumentRangeError } from '../../core/errors.js';
 import type { Box, Size } from '../../core/types.js';
+import { peakColumns } from '../../linalg/block.js';
 import { planRfft2, type Complex } from '../../transforms/plans.js';
 import { halfSpectrumLength } from '../../transforms/strips/real.js';
 import type { Pixels } from '../../wasm/array.js';
-import { affine, combine, indexOfPeak, multiplyComplex } from '../../wasm/kernels.js';
+import { affine, combine, multiplyComplex } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Observation } from '../observer.js';
 import { Sums } from '../templates/cells.js';
@@ -152,7 +153,7 @@ export function correlateAll(
         const values = cells.view();
         for (let row = 0; row < rows; row++)
           values.fill(-Infinity, row * stride + cols, (row + 1) * stride);
-        const peak = indexOfPeak(cells.subarray(0, rows * stride));
+        const [peak] = peakColumns({ rows: 1, cols: rows * stride, data: cells });
         const [x, y] = [(peak % stride) * step.width, Math.floor(peak / stride) * step.height];
         const best = { box: { x, y, width, height }, pose, score: values[peak] };
         const first = { x: 0, y: 0, width, height };

@@ -1,72 +1,16 @@
+// Weighted sums of the squared entries of B = A − u·wᵀ, for a row-major A.
 import { all } from '../../wasm/math';
-import { bytes, loadUpTo, mulAdd, set, storeUpTo, sumLanes } from '../../wasm/simd';
+import { bytes, loadUpTo, mulAdd, set, splatAt, storeUpTo, sumLanes } from '../../wasm/simd';
 import { Length, Ptr } from '../../wasm/types';
 
-/** out[i] = 1/(factor·x[i] + shift) */
-export function reciprocal<T>(out: Ptr<T>, factor: T, x: Ptr<T>, shift: T, length: Length): void {
-  const end = bytes<T>(length);
-  for (let at: usize = 0; at < end; at += 16) {
-    const below = mulAdd<T>(
-      v128.splat<T>(factor),
-      loadUpTo(x + at, end - at),
-      v128.splat<T>(shift),
-    );
-    storeUpTo(out + at, end - at, v128.div<T>(v128.splat<T>(<T>1), below));
-  }
-}
-
-/**
- * Sums over a step, into `sums`: of energy·step², of energy·step·last, and of step² over the mean of
- * the variances `before` and `after` it, which a trace of `observed` keeps from 0. Then last = step.
- */
-export function measureStep<T>(
-  step: Ptr<T>,
-  last: Ptr<T>,
-  energy: Ptr<T>,
-  before: Ptr<T>,
-  after: Ptr<T>,
-  observed: Ptr<T>,
-  sums: Ptr<f64>,
-  length: Length,
-): void {
-  const end = bytes<T>(length);
-  let squares = all<T>(0);
-  let overlaps = squares;
-  let scaled = squares;
-  for (let at: usize = 0; at < end; at += 16) {
-    const left = end - at;
-    const move = loadUpTo(step + at, left);
-    const weighed = v128.mul<T>(move, loadUpTo(energy + at, left));
-    squares = mulAdd<T>(weighed, move, squares);
-    overlaps = mulAdd<T>(weighed, loadUpTo(last + at, left), overlaps);
-    storeUpTo(last + at, left, move);
-    const both = v128.add<T>(loadUpTo(before + at, left), loadUpTo(after + at, left));
-    const twice = mulAdd<T>(all<T>(2e-6), loadUpTo(observed + at, left), both);
-    scaled = mulAdd<T>(
-      v128.and(v128.div<T>(move, twice), v128.gt<T>(twice, all<T>(0))),
-      move,
-      scaled,
-    );
-  }
-  set<f64>(sums, 0, <f64>sumLanes<T>(squares));
-  set<f64>(sums, 1, <f64>sumLanes<T>(overlaps));
-  set<f64>(sums, 2, 2 * <f64>sumLanes<T>(scaled));
-}
-
-/** The squares of a vector of a row of B = A − u·wᵀ. `level` is that row's u. */
+/** The squares of a vector of a row of B. `level` is that row's u. */
 @inline
 function centredSquares<T>(entries: Ptr<T>, left: usize, level: v128, w: v128): v128 {
   const entry = v128.sub<T>(loadUpTo(entries, left), v128.mul<T>(level, w));
   return v128.mul<T>(entry, entry);
 }
 
-
-@inline
-function splatAt<T>(values: Ptr<T>, index: i32): v128 {
-  return v128.load_splat<T>(values + bytes<T>(index));
-}
-
-/** out[j] = Σᵢ weights[i]·B[i, j]², for B = A − u·wᵀ and a row-major A. */
+/** out[j] = Σᵢ weights[i]·B[i, j]² */
 export function centredColumnSquares<T>(
   out: Ptr<T>,
   matrix: Ptr<T>,
