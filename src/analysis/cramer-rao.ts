@@ -1,7 +1,7 @@
 import { checkMatrix } from '../core/check-arrays.js';
 import { checkInteger, checkNumber, checkOptions } from '../core/check.js';
 import type { Matrix, Numbers } from '../core/types.js';
-import { diagonalOf, fillDiagonal } from '../linalg/block.js';
+import { diagonalOf, fillDiagonal, identityMatrix } from '../linalg/block.js';
 import { inputMatrix } from '../linalg/boundary.js';
 import { factorCholesky } from '../linalg/cholesky.js';
 import { lowerGramOf } from '../linalg/product.js';
@@ -33,8 +33,7 @@ function meanInverse(basis: Matrix<Numbers>, gain: number): number {
     const squares = diagonalOf(factor);
     fillDiagonal(factor, (i) => squares[i] + 1);
     factorCholesky(factor);
-    const inverse = { ...factor, data: scope.zeros('f64', size * size) };
-    fillDiagonal(inverse, () => 1);
+    const inverse = identityMatrix(scope, 'f64', size);
     solveLowerMany(factor, inverse);
     return (cols - size + dot(inverse.data, inverse.data)) / cols;
   });

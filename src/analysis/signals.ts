@@ -11,7 +11,7 @@ import { checkSeed, Random } from '../linalg/random.js';
 import type { Matrix } from '../core/types.js';
 import { fillNormal, fillUniform, makeUnit } from '../linalg/vector.js';
 import { bindMatrix } from '../operators/dense.js';
-import type { Doubles } from '../solvers/columns.js';
+import type { Doubles } from '../wasm/array.js';
 import {
   affine,
   combine,

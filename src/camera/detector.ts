@@ -5,7 +5,7 @@ import { checkInteger, checkNotBoth, checkNumber, checkOptions } from '../core/c
 import { ArgumentRangeError, ArgumentTypeError } from '../core/errors.js';
 import { checkSeed, Random } from '../linalg/random.js';
 import { fillNormal, fillUniform } from '../linalg/vector.js';
-import type { Floats, WasmArray } from '../wasm/array.js';
+import type { Doubles, Floats } from '../wasm/array.js';
 import {
   affine,
   clamp,
@@ -92,12 +92,7 @@ function rangeOf(scope: Scope, values: Floats): [number, number] {
   return [low, high];
 }
 
-function countPhotons(
-  scope: Scope,
-  values: WasmArray<'f64'>,
-  photons: number,
-  random: Random,
-): void {
+function countPhotons(scope: Scope, values: Doubles, photons: number, random: Random): void {
   const [low, high] = rangeOf(scope, values);
   if (low < -ROUND_OFF * high)
     throw new ArgumentRangeError(
@@ -116,7 +111,7 @@ function countPhotons(
   affine(values, 1 / photons, values, 0);
 }
 
-function quantise(values: WasmArray<'f64'>, bits: number, range: readonly [number, number]): void {
+function quantise(values: Doubles, bits: number, range: readonly [number, number]): void {
   const [low, high] = range;
   const step = stepOf(bits, range) || 1;
   clamp(values, values, low, high);

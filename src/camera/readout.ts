@@ -1,7 +1,7 @@
 // How patterns become masks, and how their readings become the patterns' coefficients again.
 import { meanOf } from '../core/statistics.js';
 import { defineOperator, type BoundMaps, type Operator } from '../operators/operator.js';
-import type { WasmArray } from '../wasm/array.js';
+import type { Doubles } from '../wasm/array.js';
 import { addStrided, clamp, combine, exposeMask, sum } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import type { Optics } from './camera.js';
@@ -105,11 +105,7 @@ function weightsOf(exposures: Exposure[]): number[][] {
 }
 
 /** The coefficients of the patterns, from the raw readings of any number of channels. */
-export function coefficientsIn(
-  scope: Scope,
-  readings: WasmArray<'f64'>,
-  exposures: Exposure[],
-): WasmArray<'f64'> {
+export function coefficientsIn(scope: Scope, readings: Doubles, exposures: Exposure[]): Doubles {
   const [shown, parts] = [exposures.length, exposures[0].gains.length];
   const coefficients = scope.zeros('f64', (readings.length / shown) * parts);
   weightsOf(exposures).forEach((weights, part) =>
@@ -123,7 +119,7 @@ export function coefficientsIn(
 
 /** The same as a new array. */
 export function coefficientsOf(
-  readings: Float64Array | WasmArray<'f64'>,
+  readings: Float64Array | Doubles,
   exposures: Exposure[],
 ): Float64Array {
   return withScope((scope) => coefficientsIn(scope, scope.copy('f64', readings), exposures).read());

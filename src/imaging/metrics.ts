@@ -7,6 +7,7 @@ import { rescale } from '../linalg/vector.js';
 import { combine, multiply, similarityOfWindows, weightedWindows } from '../wasm/kernels.js';
 import { withScope } from '../wasm/scope.js';
 import { errorLevels } from './error-levels.js';
+import { gaussianTaps } from './gaussian-taps.js';
 
 /** The options of {@link psnr} and {@link ssim}. */
 export interface PeakOptions {
@@ -48,12 +49,7 @@ export function snr(image: Raster<Numbers>, reference: Raster<Numbers>): number 
 
 /** A Gaussian of standard deviation 1.5 on 11 taps, or on as many as fit. */
 function windowFor(length: number): number[] {
-  const count = Math.min(11, length);
-  const taps = Array.from({ length: count }, (_, i) =>
-    Math.exp(-((i - (count - 1) / 2) ** 2) / 4.5),
-  );
-  const total = taps.reduce((a, b) => a + b);
-  return taps.map((tap) => tap / total);
+  return gaussianTaps(Math.min(11, length), 1.5);
 }
 
 /** The mean structural similarity of Wang and others (2004), over every window inside the picture. */

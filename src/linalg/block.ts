@@ -1,7 +1,7 @@
 // Matrices in WASM memory, and parts of them that share that memory.
 import type { Matrix, Precision } from '../core/types.js';
 import type { Floats, Pixels, WasmArray } from '../wasm/array.js';
-import { affine, findPeakColumns, transposeBlock } from '../wasm/kernels.js';
+import { affine, findPeakColumns, transposeBlock, transposeTimesVector } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 
 /** A matrix, or a rectangle within one. `data` starts at its first value. */
@@ -22,6 +22,21 @@ export function allocateMatrix<P extends Precision>(
   cols: number,
 ): Matrix<WasmArray<P>> {
   return { rows, cols, data: scope.allocate(precision, rows * cols) };
+}
+
+export function zeroMatrix<P extends Precision>(
+  scope: Scope,
+  precision: P,
+  rows: number,
+  cols: number,
+): Matrix<WasmArray<P>> {
+  return { rows, cols, data: scope.zeros(precision, rows * cols) };
+}
+
+export function identityMatrix(scope: Scope, precision: Precision, size: number): Matrix<Floats> {
+  const identity = zeroMatrix(scope, precision, size, size);
+  fillDiagonal(identity, () => 1);
+  return identity;
 }
 
 /** A copy of a whole matrix, in new memory. */
@@ -76,9 +91,13 @@ export function scaleBlock(A: Block, factor: number): void {
   }
 }
 
-/** The first `rows` rows of a matrix. */
-export function topRows({ cols, data }: Matrix<Floats>, rows: number): Matrix<Floats> {
-  return { rows, cols, data: data.subarray(0, rows * cols) };
+/** `rows` rows of a matrix, from row `first` on. */
+export function someRows<Data extends Floats>(
+  { cols, data }: Matrix<Data>,
+  rows: number,
+  first = 0,
+): Matrix<Data> {
+  return { rows, cols, data: data.subarray(first * cols, (first + rows) * cols) as Data };
 }
 
 export function diagonalOf(A: Block): Float64Array {
@@ -91,6 +110,15 @@ export function diagonalOf(A: Block): Float64Array {
 export function fillDiagonal(A: Block, valueAt: (index: number) => number): void {
   const values = A.data.view();
   for (let i = 0; i < Math.min(A.rows, A.cols); i++) values[i * (strideOf(A) + 1)] = valueAt(i);
+}
+
+/** out = factor times the sum of the rows of A */
+export function sumRows<Out extends Floats>(out: Out, A: Matrix<Floats>, factor = 1): Out {
+  withScope((scope) => {
+    const weights = scope.allocate(out.kind, A.rows).fill(factor);
+    transposeTimesVector(out, A.data, A.rows, A.cols, weights);
+  });
+  return out;
 }
 
 /** For each row, the first column that holds its largest value. */

@@ -43,3 +43,9 @@ export function solveFactored(L: Block, x: Floats): void {
   solveLower(L, x);
   solveLowerTransposed(L, x);
 }
+
+/** The same for each column of B. */
+export function solveFactoredMany(L: Block, B: Block): void {
+  solveLowerMany(L, B);
+  solveLowerMany(L, B, true);
+}

@@ -3,7 +3,14 @@ import type { Matrix } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
 import { reduceRows } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
-import { allocateMatrix, blockOf, copyMatrix, fillDiagonal, topRows, type Block } from './block.js';
+import {
+  allocateMatrix,
+  blockOf,
+  copyMatrix,
+  fillDiagonal,
+  someRows,
+  type Block,
+} from './block.js';
 import { hasShortRows, reflectRows, REFLECTOR_GROUP } from './reflectors.js';
 
 /** The rows of X from `first` up to `end`, from the column `col` on. */
@@ -45,7 +52,7 @@ export function orthonormaliseRows(scope: Scope, X: Matrix<Floats>): Matrix<Floa
     const V = copyMatrix(scratch, kind, X);
     const signs = scratch.allocate(kind, count);
     reduce(V, L, signs);
-    const Q = topRows(X, count);
+    const Q = someRows(X, count);
     const diagonal = signs.read();
     Q.data.fill(0);
     fillDiagonal(Q, (i) => diagonal[i]);

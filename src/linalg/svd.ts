@@ -7,7 +7,7 @@ import type { Matrix } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
 import { maxAbs } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
-import { allocateMatrix, copyMatrix, diagonalOf, topRows, type Block } from './block.js';
+import { allocateMatrix, copyMatrix, diagonalOf, someRows, type Block } from './block.js';
 import { factorCholesky } from './cholesky.js';
 import { decomposeSymmetric, type EigenRows } from './eigen.js';
 import { lowerGramOf, matrixProduct } from './product.js';
@@ -23,11 +23,11 @@ export interface SingularRows {
   right: Matrix<Floats>;
 }
 
-/** The range of σ that one Gram matrix settles. The error of the result is about SPAN·ε·σ₁. */
-const SPAN = 8;
+/** The range of σ that one Gram matrix settles. The error of the result is about RANGE·ε·σ₁. */
+const RANGE = 8;
 
-function settledBy({ values }: EigenRows, span: number): number {
-  return Math.max(1, values.filter((value) => value * span ** 2 >= values[0]).length);
+function settledBy({ values }: EigenRows, range: number): number {
+  return Math.max(1, values.filter((value) => value * range ** 2 >= values[0]).length);
 }
 
 /** Rotates the rows of S and W from `first` on, and returns how many more of them that settles. */
@@ -37,20 +37,16 @@ function settleRows(
   W: Matrix<Floats>,
   first: number,
   noise: number,
-  span: number,
+  range: number,
 ): number {
-  const [restOfS, restOfW] = [S, W].map(({ rows, cols, data }) => ({
-    rows: rows - first,
-    cols,
-    data: data.subarray(first * cols),
-  }));
+  const [restOfS, restOfW] = [S, W].map((A) => someRows(A, A.rows - first, first));
   const gram = lowerGramOf(scope, restOfW, false);
   if (diagonalOf(gram).every((squared) => squared <= noise)) return gram.rows;
   const eigen = decomposeSymmetric(scope, gram);
   for (const rest of [restOfS, restOfW]) {
     matrixProduct(rest, eigen.vectors, copyMatrix(scope, rest.data.kind, rest));
   }
-  return settledBy(eigen, span);
+  return settledBy(eigen, range);
 }
 
 /** Makes the nearly orthogonal rows of W orthonormal, and returns the lengths they had. */
@@ -76,21 +72,21 @@ export function decomposeSingular(
   scope: Scope,
   A: Matrix<Floats>,
   count = Math.min(A.rows, A.cols),
-  span = SPAN,
+  range = RANGE,
 ): SingularRows {
   const { kind } = A.data;
   const tall = A.rows > A.cols;
   const { scaled, unit } = nearOne(scope, A);
   const eigen = decomposeSymmetric(scope, lowerGramOf(scope, scaled, tall));
-  let settled = settledBy(eigen, span);
-  const S = topRows(eigen.vectors, settled >= count ? count : eigen.vectors.rows);
+  let settled = settledBy(eigen, range);
+  const S = someRows(eigen.vectors, settled >= count ? count : eigen.vectors.rows);
   const W = allocateMatrix(scope, kind, S.rows, Math.max(A.rows, A.cols));
   matrixProduct(W, S, scaled, { transposeB: tall });
   const noise = (4 * EPSILON[kind]) ** 2 * eigen.values[0];
   while (settled < count)
-    settled += withScope((scratch) => settleRows(scratch, S, W, settled, noise, span));
+    settled += withScope((scratch) => settleRows(scratch, S, W, settled, noise, range));
 
-  const [short, long] = [topRows(S, count), topRows(W, count)];
+  const [short, long] = [someRows(S, count), someRows(W, count)];
   // Rounding may leave near-equal values out of order.
   let least = Infinity;
   const values = finishRows(scope, long).map((value) => (least = Math.min(least, unit * value)));
@@ -99,11 +95,11 @@ export function decomposeSingular(
 
 /**
  * out = U·Vᵀ: the nearest matrix to A that has orthonormal rows or columns. `out` may be A. A wider
- * `span` is quicker and less exact.
+ * `range` is quicker and less exact.
  */
-export function polarFactorInto(out: Block, A: Matrix<Floats>, span = SPAN): void {
+export function polarFactorInto(out: Block, A: Matrix<Floats>, range = RANGE): void {
   withScope((scope) => {
-    const { left, right } = decomposeSingular(scope, A, undefined, span);
+    const { left, right } = decomposeSingular(scope, A, undefined, range);
     matrixProduct(out, left, right, { transposeA: true });
   });
 }

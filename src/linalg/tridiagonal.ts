@@ -1,7 +1,7 @@
 // The eigensystem of a symmetric tridiagonal matrix, by Cuppen's divide and conquer: the matrix is
 // two smaller ones plus a term of rank one, and nearly all the work of joining them is a product.
 import type { Matrix } from '../core/types.js';
-import type { Floats, WasmArray } from '../wasm/array.js';
+import type { Doubles, Floats } from '../wasm/array.js';
 import {
   combine,
   findSecularRoot,
@@ -16,9 +16,9 @@ import { matrixProduct } from './product.js';
 import { EPSILON } from './vector.js';
 
 export interface Tridiagonal {
-  diagonal: WasmArray<'f64'>;
+  diagonal: Doubles;
   /** `beside[i]` joins i − 1 and i. */
-  beside: WasmArray<'f64'>;
+  beside: Doubles;
 }
 
 /** The halves in which an eigenvector of the two smaller matrices is not zero. */

@@ -6,7 +6,7 @@ import type { Matrix } from '../core/types.js';
 import type { Floats } from '../wasm/array.js';
 import { affine, combine } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
-import { allocateMatrix, blockOf, rowOf, topRows, type Block } from './block.js';
+import { allocateMatrix, blockOf, rowOf, someRows, type Block } from './block.js';
 import { matrixProduct } from './product.js';
 import { orthonormaliseRows } from './qr.js';
 import { decomposeSingular, nearOne, type SingularRows } from './svd.js';
@@ -59,15 +59,15 @@ function iterate(
     // Beside residuals, the current vectors are already orthonormal, and their images are known.
     const known = size === width ? 0 : width;
     const values = withScope((scratch) => {
-      orthonormaliseRows(scratch, topRows(basis, size));
+      orthonormaliseRows(scratch, someRows(basis, size));
       matrixProduct(
         blockOf(images, known, 0, size - known, A.rows),
         blockOf(basis, known, 0, size - known, A.cols),
         A,
         { transposeB: true },
       );
-      const best = decomposeSingular(scratch, topRows(images, size), width);
-      matrixProduct(right, best.left, topRows(basis, size));
+      const best = decomposeSingular(scratch, someRows(images, size), width);
+      matrixProduct(right, best.left, someRows(basis, size));
       left.data.set(best.right.data);
       return best.values;
     });
@@ -115,6 +115,6 @@ export function leadingSingular(
     return iterate(scratch, scaled, left, right, rank, options)?.map((value) => unit * value);
   });
   return values
-    ? { values, left: topRows(left, rank), right: topRows(right, rank) }
+    ? { values, left: someRows(left, rank), right: someRows(right, rank) }
     : decomposeSingular(scope, A, rank);
 }

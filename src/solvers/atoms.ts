@@ -5,23 +5,30 @@ import type { BoundOperator } from '../operators/operator.js';
 import type { Floats } from '../wasm/array.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 
+/** Row i is what `map` makes of the ith unit vector. */
+function writeOut(
+  scope: Scope,
+  precision: Precision,
+  map: BoundOperator['apply'],
+  rows: number,
+  cols: number,
+): Matrix<Floats> {
+  const lines = allocateMatrix(scope, precision, rows, cols);
+  const unit = scope.allocate(precision, rows);
+  for (let i = 0; i < rows; i++) map(rowOf(lines, i), unit.fill(0).set([1], i));
+  return lines;
+}
+
+/** A's entries, at one product for each row if it does not hold them. */
+export function entriesOf(scope: Scope, precision: Precision, A: BoundOperator): Floats {
+  return A.entries ?? writeOut(scope, precision, A.adjoint, A.rows, A.cols).data;
+}
+
 /** Aᵀ, with an atom in each row. An operator takes one product for each value along its shorter side. */
-export function atomsOf(scope: Scope, A: BoundOperator, precision: Precision): Matrix<Floats> {
-  const { rows, cols, entries } = A;
-  if (entries) return transposeOf(scope, { rows, cols, data: entries });
-  const wide = rows < cols;
-  return withScope((scratch) => {
-    const lines = allocateMatrix(
-      wide ? scratch : scope,
-      precision,
-      Math.min(rows, cols),
-      Math.max(rows, cols),
-    );
-    const unit = scratch.allocate(precision, lines.rows);
-    for (let i = 0; i < lines.rows; i++) {
-      unit.fill(0).view()[i] = 1;
-      A[wide ? 'adjoint' : 'apply'](rowOf(lines, i), unit);
-    }
-    return wide ? transposeOf(scope, lines) : lines;
-  });
+export function atomsOf(scope: Scope, precision: Precision, A: BoundOperator): Matrix<Floats> {
+  const { rows, cols } = A;
+  if (!A.entries && rows >= cols) return writeOut(scope, precision, A.apply, cols, rows);
+  return withScope((scratch) =>
+    transposeOf(scope, { rows, cols, data: entriesOf(scratch, precision, A) }),
+  );
 }

@@ -4,7 +4,7 @@
 import { epsilonOf } from '../linalg/vector.js';
 import type { BoundOperator } from '../operators/operator.js';
 import type { Precision } from '../core/types.js';
-import type { Floats, WasmArray } from '../wasm/array.js';
+import type { Doubles, Floats } from '../wasm/array.js';
 import {
   affine,
   combine,
@@ -16,8 +16,6 @@ import {
   transposeTimesVector,
 } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
-
-export type Doubles = WasmArray<'f64'>;
 
 export abstract class Columns {
   readonly indices: number[] = [];

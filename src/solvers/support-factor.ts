@@ -1,3 +1,4 @@
+import type { Doubles } from '../wasm/array.js';
 import {
   dot,
   extendFactor,
@@ -6,7 +7,7 @@ import {
   substituteForward,
 } from '../wasm/kernels.js';
 import type { Scope } from '../wasm/scope.js';
-import type { Columns, Doubles } from './columns.js';
+import type { Columns } from './columns.js';
 
 /** The Cholesky factor L of A_Sᵀ·A_S, kept up to date as columns come and go. */
 export class SupportFactor {

@@ -19,6 +19,7 @@ export type ViewOf<K extends Kind> = (typeof VIEWS)[K]['prototype'];
 export type Floats = WasmArray<Precision>;
 /** Pictures are always Float32. */
 export type Pixels = WasmArray<'f32'>;
+export type Doubles = WasmArray<'f64'>;
 export type Ints = WasmArray<'i32'>;
 
 /** Asking the memory for its buffer is slow. Growth leaves the old one empty. */

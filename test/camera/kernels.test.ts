@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { sampleOf, streamOf } from '../../src/camera/families/draws.js';
+import { drawDistinct, streamOf } from '../../src/camera/families/draws.js';
 import { FAMILIES } from '../../src/camera/families/index.js';
 import { placesOf, sortGrid } from '../../src/camera/families/order.js';
 import { Random } from '../../src/linalg/random.js';
@@ -18,7 +18,7 @@ describe.each([1, 2, 3, 4, 5, 7, 31, 32, 33, 70, 1500])('at length %d', (length)
         .slice(0, length);
     withScope((scope) => {
       const stream = streamOf(scope, length, 5);
-      const picks = sampleOf(scope, stream, length + 2, length);
+      const picks = drawDistinct(scope, stream, length + 2, length);
       drawSigns(picks, stream);
       const sample = random.sample(length + 2, length);
       expect(picks.read()).toEqual(sample.map((pick) => pick | (random.bits() & (1 << 31))));

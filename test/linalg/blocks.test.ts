@@ -2,10 +2,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { blockOf, rowOf, transposeInto } from '../../src/linalg/block.js';
-import { factorCholesky, solveFactored } from '../../src/linalg/cholesky.js';
+import { factorCholesky, solveFactored, solveFactoredMany } from '../../src/linalg/cholesky.js';
 import { conjugateGradients } from '../../src/linalg/conjugate-gradients.js';
 import { gramOfColumns, gramOfRows, matrixProduct } from '../../src/linalg/product.js';
-import { solveLowerMany } from '../../src/linalg/triangular.js';
 import { bindMatrix } from '../../src/operators/dense.js';
 import { withScope } from '../../src/wasm/scope.js';
 import { expectClose, normals, PROPERTY, slowProduct, transposed } from '../support/arrays.js';
@@ -108,8 +107,7 @@ describe.each([
       for (const count of [1, 3, 37]) {
         const X = randomMatrix(size, count, 3);
         const B = framed(scope, kind, slowMatmul(A, X));
-        solveLowerMany(L, B);
-        solveLowerMany(L, B, true);
+        solveFactoredMany(L, B);
         expectClose(B.read().data, X.data, tolerance);
       }
       A.data[size * size - 1] = 0;

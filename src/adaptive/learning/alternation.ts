@@ -10,13 +10,15 @@ import {
   blockOf,
   fillDiagonal,
   rowOf,
+  someRows,
   transposeOf,
+  zeroMatrix,
   type Block,
 } from '../../linalg/block.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import { polarFactorInto } from '../../linalg/svd.js';
-import type { Floats, Pixels } from '../../wasm/array.js';
+import type { Floats } from '../../wasm/array.js';
 import { combine, countAbove, dot, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { TreeShrink } from '../tree-norm.js';
@@ -77,12 +79,9 @@ export function* alternate(
   settings: { lambda?: number; maxIterations: number },
 ): Steps<Alternation> {
   const { cols } = signals;
-  const zeros = (rows: number): Matrix<Pixels> => ({
-    rows,
-    cols,
-    data: scope.zeros('f32', rows * cols),
-  });
-  const [Z, D, last, pull] = [signals.rows, atoms, atoms, atoms].map(zeros);
+  const [Z, D, last, pull] = [signals.rows, atoms, atoms, atoms].map((rows) =>
+    zeroMatrix(scope, 'f32', rows, cols),
+  );
   const exact = allocateMatrix(scope, 'f64', atoms, cols);
   copyBlock(Z, signals);
   fillDiagonal(D, () => 1);
@@ -96,11 +95,7 @@ export function* alternate(
     for (let first = 0; first < Z.rows; first += BATCH) {
       const count = Math.min(BATCH, Z.rows - first);
       const X = { rows: atoms, cols: count, data: codes.subarray(0, atoms * count) };
-      const batch = {
-        rows: count,
-        cols,
-        data: Z.data.subarray(first * cols, (first + count) * cols),
-      };
+      const batch = someRows(Z, count, first);
       matrixProduct(X, D, blockOf(byColumns, 0, first, cols, count));
       shrink(X, lambda);
       energy += dot(X.data, X.data);

@@ -13,7 +13,7 @@ import {
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { checkSeed } from '../../linalg/random.js';
 import type { Numbers, Raster, Size } from '../../core/types.js';
-import { allocateMatrix, blockOf, fillDiagonal } from '../../linalg/block.js';
+import { allocateMatrix, blockOf, fillDiagonal, zeroMatrix } from '../../linalg/block.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { normalise } from '../../linalg/vector.js';
 import { dot } from '../../wasm/kernels.js';
@@ -120,13 +120,13 @@ function learningSteps(
     const branches = atoms - trunk;
     const unit = normalise(Z.data);
     // In principal coordinates the chain is the first axes, and what it leaves is the others.
-    const span = Math.min(rank, atoms + Math.ceil(SPARE_DIRECTIONS * branches));
-    const directions = allocateMatrix(scope, 'f32', span, Z.cols);
-    const signals = allocateMatrix(scope, 'f32', Z.rows, span);
+    const dimensions = Math.min(rank, atoms + Math.ceil(SPARE_DIRECTIONS * branches));
+    const directions = allocateMatrix(scope, 'f32', dimensions, Z.cols);
+    const signals = allocateMatrix(scope, 'f32', Z.rows, dimensions);
     // A tree needs only a start, but 'pca' promises the components themselves.
     if (branches === 0 || !findComponentsQuickly({ directions, signals }, Z, size))
       findComponents({ directions, signals }, Z);
-    const D = { rows: atoms, cols: span, data: scope.zeros('f32', atoms * span) };
+    const D = zeroMatrix(scope, 'f32', atoms, dimensions);
     fillDiagonal(D, () => 1);
     const stop = yield { stage: 'principal components', fraction: 0.5, residual: 0 };
 
@@ -136,7 +136,7 @@ function learningSteps(
         norm,
         weights: weights.subarray(trunk),
       });
-      const residuals = blockOf(signals, 0, trunk, Z.rows, span - trunk);
+      const residuals = blockOf(signals, 0, trunk, Z.rows, dimensions - trunk);
       const steps = alternate(scope, residuals, branches, shrink, {
         lambda: lambda && lambda / unit,
         maxIterations: stop ? 0 : maxIterations,
@@ -146,7 +146,7 @@ function learningSteps(
         0.5,
         1,
       );
-      copyBlock(blockOf(D, trunk, trunk, branches, span - trunk), tree.D);
+      copyBlock(blockOf(D, trunk, trunk, branches, dimensions - trunk), tree.D);
       const beyond = Math.max(0, dot(Z.data, Z.data) - dot(signals.data, signals.data));
       training = {
         lambda: unit * tree.lambda,

@@ -1,6 +1,6 @@
 // The coefficients that a sensor has read, and what they tell without a picture.
 import type { Raster } from '../../core/types.js';
-import type { Ints, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Ints } from '../../wasm/array.js';
 import { affine, listSupport, tallySlots } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 import type { PatchGrid } from './grid.js';
@@ -8,7 +8,7 @@ import type { PatchGrid } from './grid.js';
 /** In the order in which they were read. */
 export interface Coefficients {
   slots: Ints;
-  values: WasmArray<'f64'>;
+  values: Doubles;
 }
 
 /** One pixel for each patch: the atoms read there, for each of its pixels. And each node's reads. */

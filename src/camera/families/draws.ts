@@ -15,6 +15,6 @@ export function wordsOf(scope: Scope, stream: Ints, count: number): Ints {
 }
 
 /** `count` distinct integers below `size`. A smaller count gives a prefix of the same list. */
-export function sampleOf(scope: Scope, stream: Ints, size: number, count = size): Ints {
+export function drawDistinct(scope: Scope, stream: Ints, size: number, count = size): Ints {
   return sampleBy(scope, wordsOf(scope, stream, count), size);
 }

@@ -3,7 +3,7 @@ import { firstIndices } from '../../core/indices.js';
 import { takeOutsideDiscs } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 import type { CameraSpec } from '../spec.js';
-import { sampleOf, streamOf } from './draws.js';
+import { drawDistinct, streamOf } from './draws.js';
 import { placesOf, sortFrequencies } from './order.js';
 import { turn } from './turn.js';
 import { signedFrequency } from './wave-patterns.js';
@@ -65,7 +65,7 @@ function poissonDisc({ width, height, count, seed }: CameraSpec): Int32Array {
   // Places here have frequency 0 in the middle.
   const [top, left] = [height >> 1, width >> 1];
   return withScope((scope) => {
-    const candidates = sampleOf(scope, streamOf(scope, seed), width * height);
+    const candidates = drawDistinct(scope, streamOf(scope, seed), width * height);
     const covered = scope.allocate('u8', ((width * height) >> 3) + 9);
     const taken = scope.allocate('i32', count).set([top * width + left]);
     for (let scale = 0.5, found = 1; found < count; scale *= 0.8)

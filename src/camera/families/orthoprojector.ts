@@ -6,7 +6,7 @@ import { firstIndices } from '../../core/indices.js';
 import { checkSeed } from '../../linalg/random.js';
 import type { Precision } from '../../core/types.js';
 import type { BoundMaps } from '../../operators/operator.js';
-import type { Floats, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import {
   affine,
   drawSigns,
@@ -20,7 +20,7 @@ import {
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Family } from '../patterns.js';
 import { resolveCount } from './count.js';
-import { sampleOf, streamOf } from './draws.js';
+import { drawDistinct, streamOf } from './draws.js';
 
 const ROUNDS = 3;
 
@@ -84,7 +84,7 @@ export const orthoprojector: Family = {
     const shuffles = withScope((scope) => {
       const stream = streamOf(scope, seed);
       return Array.from({ length: ROUNDS }, () => {
-        const picks = sampleOf(scope, stream, cols);
+        const picks = drawDistinct(scope, stream, cols);
         drawSigns(picks, stream);
         return picks.read();
       });
@@ -98,7 +98,7 @@ export const orthoprojector: Family = {
         withScope((scope) => {
           const row = scope.allocate('f64', cols);
           const { adjoint } = bindRows(scope, 'f64', shuffles, Int32Array.of(k), (run, factor) =>
-            scaleToGrid(run as WasmArray<'f64'>, factor, GRID),
+            scaleToGrid(run as Doubles, factor, GRID),
           );
           adjoint(row, scope.copy('f64', [1]));
           out.set(row);

@@ -7,7 +7,7 @@ import { countUp, drawSigns, shuffleFront } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 import type { Family } from '../patterns.js';
 import { resolveCount } from './count.js';
-import { sampleOf, streamOf, wordsOf } from './draws.js';
+import { drawDistinct, streamOf, wordsOf } from './draws.js';
 import { hadamardPatterns } from './hadamard-patterns.js';
 
 export const scrambledHadamard: Family = {
@@ -21,7 +21,7 @@ export const scrambledHadamard: Family = {
   patterns({ width, height, count, seed }) {
     const { order, core } = hadamardOrderFor(width * height);
     const columns = withScope((scope) =>
-      sampleOf(scope, streamOf(scope, seed, 0), order, width * height).read(),
+      drawDistinct(scope, streamOf(scope, seed, 0), order, width * height).read(),
     );
     const rows = withScope((scope) => {
       const pool = scope.allocate('i32', order);

@@ -1,6 +1,6 @@
 // Takes directions that hold an unknown out of a whitened problem, from A and from y alike.
 import type { Matrix } from '../../core/types.js';
-import { allocateMatrix, rowOf, topRows } from '../../linalg/block.js';
+import { allocateMatrix, rowOf, someRows } from '../../linalg/block.js';
 import { makeUnit } from '../../linalg/vector.js';
 import { bindMatrix } from '../../operators/dense.js';
 import type { BoundOperator } from '../../operators/operator.js';
@@ -36,12 +36,12 @@ function basisOf(scope: Scope, { rows, directions }: Unknowns): Matrix<Floats> {
       const row = rowOf(Q, rank).set(direction);
       makeUnit(row);
       for (let pass = 0; pass < 2 && rank > 0; pass++) {
-        negatedProjection(change, topRows(Q, rank), row, scratch);
+        negatedProjection(change, someRows(Q, rank), row, scratch);
         combine(row, 1, row, 1, change);
       }
       if (makeUnit(row) > SPANNED) rank++;
     }
-    return topRows(Q, rank);
+    return someRows(Q, rank);
   });
 }
 

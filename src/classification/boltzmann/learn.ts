@@ -1,11 +1,12 @@
 // Stochastic maximum likelihood. A weight moves by how often its two units are on together given
 // the data, less how often they are in the machine's own Gibbs chains.
 import type { Steps } from '../../core/iteration.js';
+import { someRows, sumRows } from '../../linalg/block.js';
 import type { Random } from '../../linalg/random.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import { affine, combine, dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope } from '../../wasm/scope.js';
-import { allocateRows, batchesOf, someRows, sumRows, type Rows } from '../inputs/rows.js';
+import { allocateRows, batchesOf, type Rows } from '../inputs/rows.js';
 import type { Journal } from '../training/journal.js';
 import {
   allocateLayers,

@@ -1,10 +1,11 @@
 // How a restricted machine is started and trained, and how a deep one is built from them, after
 // Salakhutdinov and Hinton, "Deep Boltzmann Machines" (2009).
 import { asPart, type Steps } from '../../core/iteration.js';
+import { sumRows } from '../../linalg/block.js';
 import type { Random } from '../../linalg/random.js';
 import { dot } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import { allocateRows, sumRows } from '../inputs/rows.js';
+import { allocateRows } from '../inputs/rows.js';
 import { randomLayer } from '../network/network.js';
 import type { Journal } from '../training/journal.js';
 import { learnCouplings, type Lessons, type VisibleData } from './learn.js';

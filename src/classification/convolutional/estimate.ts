@@ -4,9 +4,8 @@
 import type { Camera } from '../../camera/camera.js';
 import { Random } from '../../linalg/random.js';
 import { copyMatrix, diagonalOf, fillDiagonal, transposeInto } from '../../linalg/block.js';
-import { factorCholesky } from '../../linalg/cholesky.js';
+import { factorCholesky, solveFactoredMany } from '../../linalg/cholesky.js';
 import { lowerGramOf, matrixProduct, productOf } from '../../linalg/product.js';
-import { solveLowerMany } from '../../linalg/triangular.js';
 import { fillNormal, norm, rescale, rms } from '../../linalg/vector.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { measureRows } from '../inputs/measure.js';
@@ -60,7 +59,7 @@ export function estimatorFor(
     const variance = Math.min(trace * RANGE, Math.max(trace / RANGE, detail ** 2 + noise ** 2));
     fillDiagonal(gram, (i) => squares[i] + variance);
     factorCholesky(gram);
-    for (const transposed of [false, true]) solveLowerMany(gram, B, transposed);
+    solveFactoredMany(gram, B);
     map.data.set(B.data);
     return { mean: mean.data.read(), map: readRows(map) };
   });

@@ -3,13 +3,14 @@
 import { createCamera, type Camera } from '../../camera/camera.js';
 import type { Steps } from '../../core/iteration.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
+import { someRows } from '../../linalg/block.js';
 import type { Random } from '../../linalg/random.js';
 import type { Numbers } from '../../core/types.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { fillNormal } from '../../linalg/vector.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { valuesIn, type Examples, type Shape } from '../inputs/examples.js';
-import { allocateRows, copyRows, someRows } from '../inputs/rows.js';
+import { allocateRows, copyRows } from '../inputs/rows.js';
 import { modelOf, type ClassifierModel } from '../model.js';
 import { pooledShape } from '../network/convolution.js';
 import { fitNetwork, type Fitted } from '../network/fit.js';

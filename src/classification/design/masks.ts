@@ -1,12 +1,13 @@
 // What both ways to design masks share: a start, rounding to ±1, and the camera at the end.
 import { createCamera, type Camera } from '../../camera/camera.js';
+import { someRows } from '../../linalg/block.js';
 import type { Random } from '../../linalg/random.js';
 import { fillNormal, rms } from '../../linalg/vector.js';
 import type { Pixels } from '../../wasm/array.js';
 import { affine, clamp, maxAbs } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Shape } from '../inputs/examples.js';
-import { allocateRows, someRows, type Rows } from '../inputs/rows.js';
+import { allocateRows, type Rows } from '../inputs/rows.js';
 
 export interface MaskPlan {
   count: number;

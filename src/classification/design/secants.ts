@@ -26,7 +26,7 @@ const ROUNDS = 8;
 const REWEIGHTING = 0.25;
 
 /** The masks are sought among this many of the secants' unweighted principal axes. */
-const spanFor = (count: number): number => 4 * count + 16;
+const axesFor = (count: number): number => 4 * count + 16;
 
 /** For each row of `sample`, the nearest one of another class. */
 function nearestStrangers(sample: Rows, labels: Int32Array): Int32Array {
@@ -87,7 +87,7 @@ export function secantMasks(
   return stepsWithScope(function* (scope) {
     const secants = findSecants(scope, examples, journal.random());
     const whole = planesOf(secants, channels);
-    const { axes } = principalAxes(scope, whole, spanFor(count), 'f32');
+    const { axes } = principalAxes(scope, whole, axesFor(count), 'f32');
     orthonormaliseRows(scope, axes);
     // From here on, secants and masks are coordinates along those axes.
     const planes = productOf(scope, whole, axes, { transposeB: true });

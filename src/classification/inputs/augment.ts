@@ -1,11 +1,12 @@
 // Random distortions of training pictures. Each is a mixture of a few fixed fields: shifts, linear
 // maps, and smooth bends.
+import { someRows } from '../../linalg/block.js';
 import type { Random } from '../../linalg/random.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { affine, distortPlane } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Examples, Shape } from './examples.js';
-import { allocateRows, someRows, type Rows } from './rows.js';
+import { allocateRows, type Rows } from './rows.js';
 
 /** Standard deviations, for a picture that spans −1 to 1. */
 const SHIFT = 0.04;

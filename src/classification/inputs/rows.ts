@@ -1,6 +1,6 @@
 // Float32 matrices in WASM memory that hold a row for each example.
 import type { Matrix } from '../../core/types.js';
-import { allocateMatrix, copyMatrix } from '../../linalg/block.js';
+import { allocateMatrix, copyMatrix, someRows, sumRows } from '../../linalg/block.js';
 import { rescale } from '../../linalg/vector.js';
 import type { Pixels } from '../../wasm/array.js';
 import {
@@ -9,7 +9,6 @@ import {
   gatherRows,
   multiply,
   rectifyUnits,
-  transposeTimesVector,
 } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 
@@ -27,23 +26,10 @@ export function readRows({ rows, cols, data }: Rows): Matrix<Float32Array> {
   return { rows, cols, data: data.read() };
 }
 
-/** `rows` rows of A, from row `first` on. */
-export function someRows({ cols, data }: Rows, rows: number, first = 0): Rows {
-  return { rows, cols, data: data.subarray(first * cols, (first + rows) * cols) };
-}
-
 /** Copies the listed rows of A to the top of `out`, which may be A if the list rises. */
 export function pickRows(out: Rows, A: Rows, list: ArrayLike<number>): Rows {
   withScope((scope) => gatherRows(scope.copy('i32', list), out.data, A.data, A.cols));
   return someRows(out, list.length);
-}
-
-/** out = factor times the sum of the rows of A */
-export function sumRows(out: Pixels, A: Rows, factor = 1): Pixels {
-  withScope((scope) => {
-    transposeTimesVector(out, A.data, A.rows, A.cols, scope.allocate('f32', A.rows).fill(factor));
-  });
-  return out;
 }
 
 /** Each column's mean and variance, and how many of its values are not 0. */

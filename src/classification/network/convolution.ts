@@ -1,7 +1,7 @@
 // A convolutional layer: filters, the largest of each 2x2 cell, a bias and rectifiers. On the way
 // back, the patch around each pixel is copied into a row, which makes the gradients matrix products.
 import type { Matrix } from '../../core/types.js';
-import { transposeInto, transposeOf } from '../../linalg/block.js';
+import { someRows, sumRows, transposeInto, transposeOf } from '../../linalg/block.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import type { Pixels } from '../../wasm/array.js';
 import {
@@ -12,7 +12,7 @@ import {
 } from '../../wasm/kernels.js';
 import { withScope } from '../../wasm/scope.js';
 import type { Shape } from '../inputs/examples.js';
-import { allocateRows, someRows, sumRows, type Rows } from '../inputs/rows.js';
+import { allocateRows, type Rows } from '../inputs/rows.js';
 
 /**
  * A convolutional layer. The shape is that of its input, which has each pixel's channels side

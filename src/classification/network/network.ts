@@ -1,4 +1,5 @@
 // A network of convolutional and fully connected layers: its two passes, on a batch in WASM memory.
+import { someRows, sumRows } from '../../linalg/block.js';
 import type { Random } from '../../linalg/random.js';
 import type { Matrix } from '../../core/types.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
@@ -11,7 +12,7 @@ import {
 } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { valuesIn } from '../inputs/examples.js';
-import { addBias, allocateRows, someRows, sumRows, type Rows } from '../inputs/rows.js';
+import { addBias, allocateRows, type Rows } from '../inputs/rows.js';
 import { convolve, convolveBack, type Convolution } from './convolution.js';
 
 /** A row of inputs times `weights`, plus `bias`. */

@@ -4,6 +4,7 @@
 import type { Camera } from '../../camera/camera.js';
 import { meanOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
+import { someRows } from '../../linalg/block.js';
 import { matrixProduct, productOf } from '../../linalg/product.js';
 import { sparseProduct } from '../../linalg/sparse-product.js';
 import { rms } from '../../linalg/vector.js';
@@ -21,7 +22,6 @@ import {
   copyRows,
   readRows,
   scaleRows,
-  someRows,
   type Rows,
 } from '../inputs/rows.js';
 import { modelOf, type ClassifierModel } from '../model.js';

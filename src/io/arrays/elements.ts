@@ -7,7 +7,7 @@ import { withScope } from '../../wasm/scope.js';
 import { bandLength, bandsOf } from '../bands.js';
 import { newArray } from '../bytes.js';
 import { longAxes, type TypedNumbers } from './nd-array.js';
-import { reverseAxesInto, transposeInto } from './transpose.js';
+import { reverseAxesInto, transposeBytesInto } from './transpose.js';
 
 export const ELEMENT_ARRAYS = {
   int8: Int8Array,
@@ -45,7 +45,7 @@ export function byteWidth(type: StoredType): number {
 export function byteSwapped(bytes: Uint8Array, width: number): Uint8Array {
   if (width === 1) return bytes;
   const out = new Uint8Array(bytes.length);
-  transposeInto(out, bytes, width, 1, 1, { before: (values) => swapBytes(values, width) });
+  transposeBytesInto(out, bytes, width, 1, 1, { before: (values) => swapBytes(values, width) });
   return out;
 }
 

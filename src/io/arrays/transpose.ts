@@ -29,7 +29,7 @@ function copyRuns(
 }
 
 /** Transposes each `rows` x `cols` matrix in `bytes`, whose values have `size` bytes, into `out`. */
-export function transposeInto(
+export function transposeBytesInto(
   out: Uint8Array,
   bytes: Uint8Array,
   size: number,
@@ -68,7 +68,7 @@ export function transposeInto(
 export function transpose<Data extends TypedNumbers>(data: Data, rows: number, cols: number): Data {
   if (rows === 1 || cols === 1 || data.length === 0) return data;
   const out = zerosLike(data, data.length);
-  transposeInto(bytesOf(out), bytesOf(data), data.BYTES_PER_ELEMENT, rows, cols);
+  transposeBytesInto(bytesOf(out), bytesOf(data), data.BYTES_PER_ELEMENT, rows, cols);
   return out;
 }
 
@@ -84,10 +84,10 @@ export function reverseAxesInto(
   // Each pass moves the last of the axes that are left in front of the others.
   while (axes.length > 2) {
     const [last, moved] = [axes.pop() as number, newArray(Uint8Array, bytes.length)];
-    transposeInto(moved, bytes, size, sizeOf(axes), last);
+    transposeBytesInto(moved, bytes, size, sizeOf(axes), last);
     bytes = moved;
   }
-  transposeInto(out, bytes, size, axes[0] ?? 1, axes[1] ?? 1, conversions);
+  transposeBytesInto(out, bytes, size, axes[0] ?? 1, axes[1] ?? 1, conversions);
 }
 
 export function reverseAxes({ shape, data, im }: NdArray): NdArray {

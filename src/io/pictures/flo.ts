@@ -5,7 +5,7 @@ import { FormatError } from '../../core/errors.js';
 import type { Numbers, Raster } from '../../core/types.js';
 import { checkFlow } from '../../video/motion/field.js';
 import { markPairsBeyond } from '../../wasm/kernels.js';
-import { transposeInto } from '../arrays/transpose.js';
+import { transposeBytesInto } from '../arrays/transpose.js';
 import {
   bytesOf,
   checkBytes,
@@ -37,7 +37,7 @@ export function decodeFlo(contents: Bytes): Required<Raster> {
   if (HEADER_BYTES + body.length < bytes.length) throw damaged(NAME, 'more values than it claims');
   const pixels = checkSize(width, height);
   const data = new Float32Array(2 * pixels);
-  transposeInto(bytesOf(data), body, 4, pixels, 2, {
+  transposeBytesInto(bytesOf(data), body, 4, pixels, 2, {
     before: (pairs) => markPairsBeyond(pairs, GREATEST, NaN),
   });
   return { width, height, channels: 2, data };
@@ -48,7 +48,7 @@ export function encodeFlo(flow: Raster<Numbers>): Uint8Array<ArrayBuffer> {
   const { width, height, data } = checkFlow('flow', flow);
   const planes = bytesOf(data instanceof Float32Array ? data : new Float32Array(data));
   const writeTo = (out: Uint8Array): void =>
-    transposeInto(out, planes, 4, 2, width * height, {
+    transposeBytesInto(out, planes, 4, 2, width * height, {
       after: (pairs) => markPairsBeyond(pairs, GREATEST, UNKNOWN),
     });
   return concatenate([

@@ -5,7 +5,7 @@ import { columnSeries, copySeries } from '../readings/series.js';
 import { readTable, type TextOptions } from './read-table.js';
 
 /** What `decodeCsv` gives, but its data may be the start of a longer array. */
-export function readMatrix(bytes: Uint8Array, options: TextOptions): NdArray<Float64Array> {
+export function readNumberTable(bytes: Uint8Array, options: TextOptions): NdArray<Float64Array> {
   const table = readTable(bytes, options);
   if (table.doubts.length > 0) throw table.doubts[0].error;
   const { rows, numeric } = table;
@@ -23,6 +23,6 @@ export function readMatrix(bytes: Uint8Array, options: TextOptions): NdArray<Flo
  */
 export function decodeCsv(bytes: Bytes, options: TextOptions = {}): NdArray<Float64Array> {
   checkOptions(options, ['delimiter', 'decimal', 'skipLines']);
-  const { shape, data } = readMatrix(checkBytes(bytes), options);
+  const { shape, data } = readNumberTable(checkBytes(bytes), options);
   return { shape, data: new Float64Array(data) };
 }

@@ -5,7 +5,7 @@ import { ArgumentTypeError, describe, FormatError } from '../../core/errors.js';
 import type { Box } from '../../core/types.js';
 import { checkBox } from '../../tracking/boxes.js';
 import { checkBytes, type Bytes } from '../bytes.js';
-import { readMatrix } from './csv.js';
+import { readNumberTable } from './csv.js';
 
 /** One target in one frame. */
 export interface MotRow {
@@ -45,7 +45,7 @@ export function encodeMot(rows: readonly MotRow[]): Uint8Array<ArrayBuffer> {
 export function decodeMot(contents: Bytes): Required<MotRow>[] {
   const bytes = checkBytes(contents);
   if (bytes.every((byte) => byte <= 32)) return [];
-  const { shape, data } = readMatrix(bytes, {});
+  const { shape, data } = readNumberTable(bytes, {});
   const [rows, cols] = shape;
   if (cols < 6)
     throw new FormatError('MOT file', 'the columns frame, id, left, top, width, height', `${cols}`);

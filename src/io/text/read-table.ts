@@ -8,7 +8,7 @@ import type { Decimal } from './cells.js';
 import { findDelimiter, findNotation } from './dialect.js';
 import { findPattern, readHeading } from './layout.js';
 import { DELIMITERS, lineEnd, nameLine, rowAt, splitCells, type Delimiter } from './lines.js';
-import { sampleOf } from './sample.js';
+import { sampleLines } from './sample.js';
 
 /** For text files. Each is found from the file if it is left out. */
 export interface TextOptions {
@@ -39,7 +39,7 @@ export function readTable(bytes: Uint8Array, options: TextOptions): Table {
   let top = 0;
   for (let line = 0; line < skipLines && top < text.length; line++) top = lineEnd(text, top) + 1;
 
-  const sample = sampleOf(text, top);
+  const sample = sampleLines(text, top);
   const { decimal, delimiter = findDelimiter(sample, decimal) } = options;
   const sampled = sample.examples.map(({ line, count }) => ({
     cells: splitCells(line, delimiter),

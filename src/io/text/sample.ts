@@ -43,7 +43,7 @@ function examplesIn(text: string): Example[] {
   return [...byShape.values()].filter(({ line }) => hasContent(line));
 }
 
-export function sampleOf(text: string, start: number): Sample {
+export function sampleLines(text: string, start: number): Sample {
   const headEnd = lineEnd(text, start + SAMPLE_CHARACTERS);
   const tailStart = text.lastIndexOf('\n', text.length - SAMPLE_CHARACTERS);
   const ends = text.slice(start, headEnd) + text.slice(Math.max(headEnd, tailStart));

@@ -10,7 +10,7 @@ import {
 } from '../../core/types.js';
 import type { Floats } from '../../wasm/array.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { topRows, transposeOf } from '../block.js';
+import { someRows, transposeOf } from '../block.js';
 import { inputMatrix, readMatrix, readResult, type OutOption } from '../boundary.js';
 import { orthonormaliseRows } from '../qr.js';
 import { polarFactorInto } from '../svd.js';
@@ -50,7 +50,7 @@ export function qr<Input extends Numbers>(A: Matrix<Input>): QrResult<FloatsFor<
     const columns = transposeOf(scope, input(scope, A));
     const L = orthonormaliseRows(scope, columns);
     return {
-      q: readMatrix(transposeOf(scope, topRows(columns, L.cols))),
+      q: readMatrix(transposeOf(scope, someRows(columns, L.cols))),
       r: readMatrix(transposeOf(scope, L)),
     };
   });

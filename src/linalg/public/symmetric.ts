@@ -14,9 +14,8 @@ import { combine, findImproperRow, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { blockOf, diagonalOf, transposeOf } from '../block.js';
 import { inputMatrix, readMatrix, readResult, type OutOption } from '../boundary.js';
-import { factorCholesky, solveFactored } from '../cholesky.js';
+import { factorCholesky, solveFactored, solveFactoredMany } from '../cholesky.js';
 import { decomposeSymmetric } from '../eigen.js';
-import { solveLowerMany } from '../triangular.js';
 import { EPSILON } from '../vector.js';
 
 /** A = vectors·diag(values)·vectorsᵀ */
@@ -130,8 +129,7 @@ export function choleskySolve(
       return readResult(x, out);
     }
     const X = inputMatrix(scope, 'b', precision, many);
-    solveLowerMany(factor, X);
-    solveLowerMany(factor, X, true);
+    solveFactoredMany(factor, X);
     return readMatrix(X, out);
   });
 }

@@ -1,11 +1,11 @@
 // What is believed of U and V. A component is a column of U together with the same column of V.
 import type { FloatArray, Matrix } from '../../core/types.js';
-import { allocateMatrix, diagonalOf, fillDiagonal, rowOf } from '../../linalg/block.js';
+import { allocateMatrix, diagonalOf, fillDiagonal, rowOf, sumRows } from '../../linalg/block.js';
 import { factorCholesky } from '../../linalg/cholesky.js';
 import { gramOfColumns, matrixProduct } from '../../linalg/product.js';
 import { decomposeSingular } from '../../linalg/svd.js';
 import type { Floats } from '../../wasm/array.js';
-import { affine, factorMoments, multiply, transposeTimesVector } from '../../wasm/kernels.js';
+import { affine, factorMoments, multiply } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Belief } from '../message-passing/model.js';
 import { bySide, type Entries } from './entries.js';
@@ -24,12 +24,10 @@ export const NO_FACTORS: Factors = {
 };
 
 /** The mean of each column. */
-export function columnMeans({ rows, cols, data }: Matrix<Floats>): Float64Array {
-  return withScope((scope) => {
-    const [out, weights] = [cols, rows].map((length) => scope.allocate(data.kind, length));
-    transposeTimesVector(out, data, rows, cols, weights.fill(1 / rows));
-    return new Float64Array(out.view());
-  });
+export function columnMeans(A: Matrix<Floats>): Float64Array {
+  return withScope(
+    (scope) => new Float64Array(sumRows(scope.allocate(A.data.kind, A.cols), A, 1 / A.rows).view()),
+  );
 }
 
 /** Of each component's values in U, or in V, the average square and the average variance. */

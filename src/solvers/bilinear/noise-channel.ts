@@ -1,6 +1,6 @@
 // The noise in equilibrated entries has two parts. One was alike in all entries before they got their
 // gains. The other is alike after: what a fit has yet to explain, or noise in each column's own units.
-import type { Floats, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import {
   affine,
   entryPrecisions,
@@ -20,7 +20,7 @@ export class NoiseChannel implements BoundChannel {
   private relative = 1;
   private readonly squaredGains: Floats;
   private readonly meanInverse: number;
-  private readonly totals: WasmArray<'f64'>;
+  private readonly totals: Doubles;
 
   constructor(
     scope: Scope,

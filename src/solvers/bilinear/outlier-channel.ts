@@ -1,4 +1,4 @@
-import type { Floats, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import { maxAbs, sum, weighInliers } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 import type { Belief, BoundChannel } from '../message-passing/model.js';
@@ -16,7 +16,7 @@ export class OutlierChannel implements BoundChannel {
   readonly inlier: Floats;
   holdsInliers = false;
   private outlierVariance = 100;
-  private readonly totals: WasmArray<'f64'>;
+  private readonly totals: Doubles;
   private readonly slack: Slack;
   private readonly noise: NoiseChannel;
 

@@ -2,11 +2,19 @@
 import type { Random } from '../../linalg/random.js';
 import { meanOf } from '../../core/statistics.js';
 import type { FloatArray, Matrix } from '../../core/types.js';
-import { blockOf, diagonalOf, fillDiagonal, rowOf, transposeInto } from '../../linalg/block.js';
-import { factorCholesky } from '../../linalg/cholesky.js';
+import {
+  blockOf,
+  diagonalOf,
+  fillDiagonal,
+  identityMatrix,
+  rowOf,
+  someRows,
+  transposeInto,
+  zeroMatrix,
+} from '../../linalg/block.js';
+import { factorCholesky, solveFactoredMany } from '../../linalg/cholesky.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { polarFactorInto } from '../../linalg/svd.js';
-import { solveLowerMany } from '../../linalg/triangular.js';
 import { fillNormal } from '../../linalg/vector.js';
 import type { Floats } from '../../wasm/array.js';
 import { combine } from '../../wasm/kernels.js';
@@ -30,15 +38,11 @@ export class BlockBasis {
   ) {
     const { rows, cols, data } = columns;
     this.atoms = { rows, cols, data: scope.copy(data.kind, data) };
-    this.blocks = Array.from({ length: rows / size }, () => {
-      const block = { rows: size, cols: size, data: scope.zeros(data.kind, size * size) };
-      fillDiagonal(block, () => 1);
-      return block;
-    });
+    this.blocks = Array.from({ length: rows / size }, () => identityMatrix(scope, data.kind, size));
   }
 
-  private rowsOf({ cols, data }: Matrix<Floats>, b: number): Matrix<Floats> {
-    return { rows: this.size, cols, data: data.part(b, this.size * cols) };
+  private rowsOf(A: Matrix<Floats>, b: number): Matrix<Floats> {
+    return someRows(A, this.size, b * this.size);
   }
 
   private setNearest(b: number, target: Matrix<Floats>): void {
@@ -71,7 +75,7 @@ export class BlockBasis {
         [atoms.rows, atoms.rows],
         [atoms.rows, atoms.cols],
         [size, size],
-      ].map(([rows, cols]) => ({ rows, cols, data: scope.zeros(atoms.data.kind, rows * cols) }));
+      ].map(([rows, cols]) => zeroMatrix(scope, atoms.data.kind, rows, cols));
       codes.addMoments(gram, free, knee);
       const uses = diagonalOf(gram);
       const inertia = INERTIA * (meanOf(uses) || 1);
@@ -81,7 +85,7 @@ export class BlockBasis {
         const row = rowOf(free, i);
         combine(row, 1, row, INERTIA * use + inertia, rowOf(atoms, i));
       });
-      for (const transposed of [false, true]) solveLowerMany(gram, free, transposed);
+      solveFactoredMany(gram, free);
       for (const b of this.blocks.keys()) {
         matrixProduct(target, this.rowsOf(free, b), this.rowsOf(columns, b), { transposeB: true });
         this.setNearest(b, target);
@@ -92,8 +96,7 @@ export class BlockBasis {
   /** Ψ, with a basis vector in each column. */
   whole(scope: Scope): Matrix<Floats> {
     const { size, atoms } = this;
-    const { rows } = atoms;
-    const whole = { rows, cols: rows, data: scope.zeros(atoms.data.kind, rows * rows) };
+    const whole = zeroMatrix(scope, atoms.data.kind, atoms.rows, atoms.rows);
     this.blocks.forEach((block, b) =>
       transposeInto(blockOf(whole, b * size, b * size, size, size), block),
     );

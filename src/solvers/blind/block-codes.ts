@@ -1,6 +1,6 @@
 // The codes of all the signals in a block basis, which stay sparse and in WASM memory.
 import type { Matrix } from '../../core/types.js';
-import { asRows } from '../../linalg/block.js';
+import { someRows } from '../../linalg/block.js';
 import type { Floats } from '../../wasm/array.js';
 import { addCodeMoments, sumLogResiduals } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
@@ -34,7 +34,7 @@ export class BlockCodes {
           values: codes.values.subarray(first * limit),
           reports: codes.reports.subarray(3 * first),
         };
-        code(out, asRows(Y.data.subarray(first * Y.cols, end * Y.cols), Y.cols), sigmas);
+        code(out, someRows(Y, end - first, first), sigmas);
       }
     });
   }

@@ -17,7 +17,7 @@ import { bindOperator, checkOperator, isMatrix, type OperatorLike } from '../../
 import { compose } from '../../operators/compose.js';
 import { makeRowsUnit } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
-import { checkReadings, ompBatchSteps, type OmpBatchResult } from '../greedy/omp-batch.js';
+import { checkBatch, ompBatchSteps, type OmpBatchResult } from '../greedy/omp-batch.js';
 import type { PursuitSettings } from '../greedy/pursuit.js';
 import type { SolverResult } from '../solve.js';
 
@@ -45,7 +45,7 @@ function blindSteps<Options, Result>(
   readings: Matrix<Numbers>,
   options: Options,
 ): Steps<Result> {
-  const precision = checkReadings(A, readings);
+  const precision = checkBatch(A, readings);
   const Y = withScope((scope) => readMatrix(inputMatrix(scope, 'Y', precision, readings)));
   return stepsWithScope((scope) =>
     method.start(scope, { A: fixed('A', A, precision), Y, precision }, options),

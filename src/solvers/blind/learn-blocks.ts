@@ -1,6 +1,7 @@
 // Learns a block basis as a dictionary is learned: code the signals by OMP, fit the basis, and repeat.
 // That can end with a few vectors wrong, so the blocks that fit worst are then started afresh in turn.
 import type { Steps } from '../../core/iteration.js';
+import { zeroMatrix } from '../../linalg/block.js';
 import { Random } from '../../linalg/random.js';
 import { quantileOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
@@ -112,7 +113,7 @@ export function* learnBlocks(
     }
   }
 
-  const S = { rows: Y.rows, cols: atoms.rows, data: scope.zeros(kind, Y.rows * atoms.rows) };
+  const S = zeroMatrix(scope, kind, Y.rows, atoms.rows);
   const values = S.data.view();
   codes.forEach((row, atom, value) => (values[row * S.cols + atom] = value));
   const settled = !stop && (best <= goal || !spent());

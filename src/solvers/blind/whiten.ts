@@ -1,9 +1,9 @@
 import type { Matrix } from '../../core/types.js';
-import { allocateMatrix, copyMatrix, rowOf, topRows, transposeOf } from '../../linalg/block.js';
+import { allocateMatrix, copyMatrix, rowOf, someRows, transposeOf } from '../../linalg/block.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { decomposeSingular } from '../../linalg/svd.js';
 import { EPSILON } from '../../linalg/vector.js';
-import type { Floats, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import { affine, makeRowsUnit, multiply } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 
@@ -11,7 +11,7 @@ import type { Scope } from '../../wasm/scope.js';
 export interface Whitened {
   columns: Matrix<Floats>;
   readings: Matrix<Floats>;
-  lengths: WasmArray<'f64'>;
+  lengths: Doubles;
 }
 
 /** Restates Y = X·atoms, where `atoms` is Aᵀ, so that neither a strong direction of A nor a strong signal outweighs the rest. */
@@ -24,8 +24,8 @@ export function whiten(scope: Scope, atoms: Matrix<Floats>, Y: Matrix<Floats>): 
   const [sizes, lengths] = [0, 1].map(() => scope.allocate('f64', Y.rows));
   makeRowsUnit(sizes, raw.data, raw.cols);
   const readings = allocateMatrix(scope, kind, Y.rows, rank);
-  matrixProduct(readings, raw, topRows(right, rank), { transposeB: true });
+  matrixProduct(readings, raw, someRows(right, rank), { transposeB: true });
   makeRowsUnit(lengths, readings.data, rank);
   multiply(lengths, lengths, sizes);
-  return { columns: transposeOf(scope, topRows(left, rank)), readings, lengths };
+  return { columns: transposeOf(scope, someRows(left, rank)), readings, lengths };
 }

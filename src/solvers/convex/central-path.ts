@@ -9,10 +9,9 @@ import { allocateMatrix, diagonalOf, fillDiagonal, rowOf } from '../../linalg/bl
 import { factorCholesky, solveFactored } from '../../linalg/cholesky.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { rms } from '../../linalg/vector.js';
-import type { Floats } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import { combine, multiply } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import type { Doubles } from '../columns.js';
 import type { Equations } from './equations.js';
 import type { Penalty } from './penalty.js';
 

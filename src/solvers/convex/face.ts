@@ -2,10 +2,10 @@
 // so the penalised problem is a linear system, and its solution is a straight line in λ.
 import { matrixProduct } from '../../linalg/product.js';
 import { norm } from '../../linalg/vector.js';
-import type { Floats } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import { combine, dot, matrixTimesVector } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import { StoredColumns, type Doubles } from '../columns.js';
+import { StoredColumns } from '../columns.js';
 import type { Problem } from '../problem.js';
 import { SupportFactor } from '../support-factor.js';
 import type { Primal } from './certificate.js';

@@ -2,10 +2,10 @@
 // the support, a fit on that ends the search with exact zeros elsewhere (Ye, 1992).
 import type { Steps } from '../../core/iteration.js';
 import { norm } from '../../linalg/vector.js';
-import type { Floats } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import { combine, dot, maxAbs } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { StoredColumns, type Doubles } from '../columns.js';
+import { StoredColumns } from '../columns.js';
 import { residualOf, type Problem } from '../problem.js';
 import { SupportFactor } from '../support-factor.js';
 import type { Attempt, Budget } from './attempt.js';

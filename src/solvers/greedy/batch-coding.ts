@@ -26,7 +26,7 @@ export function normOfAll(norms: Float64Array): number {
   return withScope((scope) => makeUnit(scope.copy('f64', norms)));
 }
 
-/** Codes signals that `checkReadings` has passed. After a request to stop, the rest stay zero. */
+/** Codes signals that `checkBatch` has passed. After a request to stop, the rest stay zero. */
 export function* codingSteps(
   scope: Scope,
   operator: OperatorLike,

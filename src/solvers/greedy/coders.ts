@@ -3,11 +3,10 @@ import { runSteps } from '../../core/iteration.js';
 import type { Matrix, Precision } from '../../core/types.js';
 import { gramOfRows, matrixProduct } from '../../linalg/product.js';
 import type { BoundOperator, OperatorFacts } from '../../operators/operator.js';
-import type { Floats, Ints, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Floats, Ints, WasmArray } from '../../wasm/array.js';
 import { gramPursuitOfRows, makeRowsUnit } from '../../wasm/kernels.js';
 import { stepsWithScope, withScope, type Scope } from '../../wasm/scope.js';
 import { atomsOf } from '../atoms.js';
-import type { Doubles } from '../columns.js';
 import { listLargest } from '../largest.js';
 import { residualOf } from '../problem.js';
 import { atomLimit, AtomSearch, ompSteps, type PursuitSettings } from './pursuit.js';
@@ -138,6 +137,6 @@ export function coderFor(
 ): Coder {
   const limit = atomLimit({ A }, settings);
   return gramPays(A, count, limit)
-    ? withScope((scratch) => gramCoder(scope, atomsOf(scratch, A, precision), count, limit))
+    ? withScope((scratch) => gramCoder(scope, atomsOf(scratch, precision, A), count, limit))
     : singleCoder(scope, A, precision, settings, count * limit);
 }

@@ -23,7 +23,7 @@ export interface OmpBatchResult<Data = FloatArray> extends SolverResult<Matrix<D
 }
 
 /** Checks A and the readings of many signals, and returns the precision in which to compute. */
-export function checkReadings(A: OperatorLike, Y: Matrix<Numbers>): Precision {
+export function checkBatch(A: OperatorLike, Y: Matrix<Numbers>): Precision {
   const precision = precisionFor(A, checkMatrix('Y', Y).data);
   if (Y.cols !== A.rows) {
     const hint = 'Y holds a signal in each row, with a value for each row of A.';
@@ -35,7 +35,7 @@ export function checkReadings(A: OperatorLike, Y: Matrix<Numbers>): Precision {
 
 /** x with nothing in it yet. */
 export function blankCodes(A: OperatorLike, Y: Matrix<Numbers>): Matrix {
-  const Values = checkReadings(A, Y) === 'f32' ? Float32Array : Float64Array;
+  const Values = checkBatch(A, Y) === 'f32' ? Float32Array : Float64Array;
   return { rows: Y.rows, cols: A.cols, data: new Values(Y.rows * A.cols) };
 }
 

@@ -1,7 +1,7 @@
 // Finding OMP's next atom means reading all of A, and memory limits that. An 8-bit copy is read
 // several times faster, and its error is bounded, so it leaves a few columns to compare exactly.
 import type { Matrix } from '../../core/types.js';
-import type { Floats, Ints, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Floats, Ints, WasmArray } from '../../wasm/array.js';
 import {
   dot,
   listBetween,
@@ -13,7 +13,6 @@ import {
   widenScores,
 } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
-import type { Doubles } from '../columns.js';
 import type { ColumnSizes } from './column-scales.js';
 
 /** The largest entry of each column and of the residual. Sixteen products then fit 32 bits. */

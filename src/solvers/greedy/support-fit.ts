@@ -1,9 +1,9 @@
 import { conjugateGradients } from '../../linalg/conjugate-gradients.js';
 import { epsilonOf, norm } from '../../linalg/vector.js';
-import type { Floats } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import { combine, gather, multiply } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
-import { columnsOf, ImplicitColumns, type Columns, type Doubles } from '../columns.js';
+import { columnsOf, ImplicitColumns, type Columns } from '../columns.js';
 import type { Problem } from '../problem.js';
 import { columnSizes } from './column-scales.js';
 

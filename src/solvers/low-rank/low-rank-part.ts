@@ -1,6 +1,6 @@
 // ADMiRA (Lee and Bresler, 2010) is CoSaMP with rank-one matrices for atoms.
 import type { Matrix } from '../../core/types.js';
-import { allocateMatrix, rowOf, topRows } from '../../linalg/block.js';
+import { allocateMatrix, rowOf, someRows } from '../../linalg/block.js';
 import { matrixProduct } from '../../linalg/product.js';
 import { orthonormaliseRows } from '../../linalg/qr.js';
 import type { SingularRows } from '../../linalg/svd.js';
@@ -52,13 +52,13 @@ export function lowRankPart(
     merge(proxy) {
       const fresh = Math.min(2 * rank, rows, cols);
       const [U, V] = [lefts, rights].map((side) =>
-        topRows(side, Math.min(kept + fresh, side.cols)),
+        someRows(side, Math.min(kept + fresh, side.cols)),
       );
       withScope((inner) => {
         store(leadingSingular(inner, asMatrix(proxy), fresh, ROUGH_ATOMS), kept);
         for (const basis of [U, V]) orthonormaliseRows(inner, basis);
       });
-      const half = topRows(wide, U.rows);
+      const half = someRows(wide, U.rows);
       const core = { rows: U.rows, cols: V.rows, data: small.subarray(0, U.rows * V.rows) };
       // Z ↦ UᵀU·Z·VᵀV
       return (out, z) => {
@@ -71,7 +71,7 @@ export function lowRankPart(
 
     // Z ↦ Z − (I − UᵀU)·Z·(I − VᵀV)
     tangent(out, z) {
-      const [U, V, half] = [lefts, rights, wide].map((side) => topRows(side, rank));
+      const [U, V, half] = [lefts, rights, wide].map((side) => someRows(side, rank));
       const tall = { rows, cols: rank, data: small.subarray(0, rows * rank) };
       matrixProduct(half, U, asMatrix(z));
       matrixProduct(asMatrix(out), U, half, { transposeA: true });

@@ -1,7 +1,7 @@
 // Chooses the share of each proposed step to take. It needs no cost function, so it serves any prior
 // and channel. Linearised, the iteration overshoots along a direction that A stretches too much, and
 // then changes sign at every step: both are measured here.
-import type { Floats, WasmArray } from '../../wasm/array.js';
+import type { Doubles, Floats } from '../../wasm/array.js';
 import { dot, measureStep, multiply } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
 
@@ -45,7 +45,7 @@ export class Damping {
   private waited = 0;
   private lastLength = 0;
   private readonly lastStep: Floats;
-  private readonly sums: WasmArray<'f64'>;
+  private readonly sums: Doubles;
   private readonly rowWork: Floats;
 
   constructor(

@@ -10,18 +10,13 @@ export function transitionAt(z: number): { delta: number; rho: number; tail: num
   return { delta: (2 * density) / (z + 2 * density * rho), rho, tail: density / hazard };
 }
 
-/** The threshold at which `falling`, a falling function of it, passes through `value`. */
-export function thresholdWhere(falling: (z: number) => number, value: number): number {
+/** The threshold that recovers the most non-zeros at delta = rows/cols, which falls as it rises. */
+export function minimaxThreshold(delta: number): number {
   let [low, high] = [0, 40];
   for (let step = 0; step < 60; step++) {
     const middle = (low + high) / 2;
-    if (falling(middle) > value) low = middle;
+    if (transitionAt(middle).delta > delta) low = middle;
     else high = middle;
   }
   return low;
-}
-
-/** The threshold that recovers the most non-zeros at delta = rows/cols. */
-export function minimaxThreshold(delta: number): number {
-  return thresholdWhere((z) => transitionAt(z).delta, delta);
 }

@@ -1,4 +1,5 @@
 import type { Size } from '../../core/types.js';
+import { gaussianTaps } from '../../imaging/gaussian-taps.js';
 import type { Pixels } from '../../wasm/array.js';
 import { filterPlane, medianOfFive } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
@@ -10,14 +11,7 @@ export function bindBlur(
   sigma: number,
 ): (out: Pixels, x: Pixels) => void {
   const radius = Math.ceil(2 * sigma);
-  const bell = Array.from({ length: 2 * radius + 1 }, (_, k) =>
-    Math.exp(-(((k - radius) / sigma) ** 2) / 2),
-  );
-  const total = bell.reduce((a, b) => a + b);
-  const taps = scope.copy(
-    'f32',
-    bell.map((value) => value / total),
-  );
+  const taps = scope.copy('f32', gaussianTaps(2 * radius + 1, sigma));
   const between = scope.allocate('f32', width * height);
   return (out, x) => {
     filterPlane(between, x, taps, radius, width, false);

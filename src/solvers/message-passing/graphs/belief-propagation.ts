@@ -37,7 +37,7 @@ export interface BeliefResult extends Outcome {
 
 const OPTIONS = ['evidence', 'damping', ...STOPPING_OPTIONS] as const;
 
-/** Where each run starts if runs of these lengths are laid end to end, and then where the last lengths. */
+/** Where each run starts if runs of these lengths are laid end to end, and then where the last ends. */
 function offsetsOf(lengths: ArrayLike<number>): number[] {
   const offsets = [0];
   for (let i = 0; i < lengths.length; i++) offsets.push(offsets[i] + lengths[i]);

@@ -1,6 +1,6 @@
 // Mixtures of Gaussians as priors, with the step of expectation-maximisation that learns them.
 import type { Precision } from '../../../core/types.js';
-import { lanesOf, type Floats, type WasmArray } from '../../../wasm/array.js';
+import { lanesOf, type Doubles, type Floats } from '../../../wasm/array.js';
 import { mixtureEvidence, mixturePosterior } from '../../../wasm/kernels.js';
 import type { Scope } from '../../../wasm/scope.js';
 import { fillBelief, type Belief, type BoundPrior } from '../model.js';
@@ -38,7 +38,7 @@ export class Mixture implements BoundPrior {
   private readonly packed: Floats;
   /** See `mixturePosterior`. */
   private readonly work: Floats;
-  private readonly sums: WasmArray<'f64'>;
+  private readonly sums: Doubles;
   private readonly widest: number;
 
   constructor(

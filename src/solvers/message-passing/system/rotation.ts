@@ -1,7 +1,7 @@
 // Correlated rows mislead message passing. Gaussian noise does not mind a rotation, so A and y are
 // turned by the eigenvectors of A·Aᵀ. The new rows are orthogonal, and only their norms differ.
-import type { Matrix, Precision } from '../../../core/types.js';
-import { allocateMatrix, rowOf } from '../../../linalg/block.js';
+import type { Matrix } from '../../../core/types.js';
+import { allocateMatrix, rowOf, someRows } from '../../../linalg/block.js';
 import { decomposeSymmetric } from '../../../linalg/eigen.js';
 import { gramOfRows, matrixProduct } from '../../../linalg/product.js';
 import { epsilonOf, norm } from '../../../linalg/vector.js';
@@ -10,6 +10,7 @@ import type { BoundOperator } from '../../../operators/operator.js';
 import type { Floats } from '../../../wasm/array.js';
 import { matrixTimesVector, multiply, reciprocal, sum } from '../../../wasm/kernels.js';
 import { withScope, type Scope } from '../../../wasm/scope.js';
+import { entriesOf } from '../../atoms.js';
 
 const MOST_ROWS = 2048;
 const MOST_ENTRIES = 2 ** 24;
@@ -23,17 +24,6 @@ const EVEN = 0.5;
 /** Whether A is small enough to write out and decompose in a few seconds. */
 export function canRotate({ rows, cols }: BoundOperator): boolean {
   return rows <= MOST_ROWS && rows * cols <= MOST_ENTRIES;
-}
-
-/** A's entries, at one product for each row if it does not hold them. */
-export function entriesOf(scope: Scope, precision: Precision, A: BoundOperator): Floats {
-  if (A.entries) return A.entries;
-  const [entries, unit] = [A.rows * A.cols, A.rows].map((length) =>
-    scope.allocate(precision, length),
-  );
-  for (let row = 0; row < A.rows; row++)
-    A.adjoint(entries.part(row, A.cols), unit.fill(0).set([1], row));
-  return entries;
 }
 
 export interface Rotation {
@@ -63,10 +53,9 @@ function clearNullRows(rotated: Matrix<Floats>): number[] {
 
 /** The matrix as an operator, whose products skip the `cleared` rows at its end. */
 function bindRotated(rotated: Matrix<Floats>, cleared: number[]): BoundOperator {
-  const { cols, data } = rotated;
   let { rows } = rotated;
   for (let at = cleared.length - 1; rows > 1 && cleared[at] === rows - 1; at--) rows--;
-  const live = bindMatrix({ rows, cols, data: data.subarray(0, rows * cols) });
+  const live = bindMatrix(someRows(rotated, rows));
   return {
     ...bindMatrix(rotated),
     apply: (out, x) => live.apply(out.fill(0).subarray(0, rows), x),
