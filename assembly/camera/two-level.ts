@@ -13,8 +13,18 @@ function entryFor(word: u32, k: i32): usize {
   return TABLES + TABLE * k + (((word >> (8 * k)) & 255) << 2);
 }
 
-/** Sets the bits of the entries that differ from the first. Returns their value, or NaN if they have several. */
-export function packTwoLevels(words: Ptr<i32>, matrix: Ptr<f32>, rows: i32, cols: i32): f32 {
+/**
+ * Sets the bits of the entries that differ from the first, and returns their value, or NaN if they have
+ * several. `byRows` gets the same words row by row, `stride` apart.
+ */
+export function packTwoLevels(
+  words: Ptr<i32>,
+  byRows: Ptr<i32>,
+  stride: i32,
+  matrix: Ptr<f32>,
+  rows: i32,
+  cols: i32,
+): f32 {
   const low = load<i32>(matrix);
   let high = low;
   for (let row = 0; row < rows; row++) {
@@ -29,9 +39,47 @@ export function packTwoLevels(words: Ptr<i32>, matrix: Ptr<f32>, rows: i32, cols
       }
       if (others) return NaN;
       set<i32>(words, (first >> 5) * rows + row, word);
+      set<i32>(byRows, row * stride + (first >> 5), word);
     }
   }
   return reinterpret<f32>(high);
+}
+
+/** Four rows, from `first` on, of the lower triangle of the bits times their transpose. `stride` is even. */
+export function countSharedBits(
+  out: Ptr<f32>,
+  byRows: Ptr<i32>,
+  stride: i32,
+  rows: i32,
+  first: i32,
+): void {
+  const step = bytes<i32>(stride);
+  // Past the last row, that row is repeated.
+  const second = min(first + 1, rows - 1);
+  const third = min(first + 2, rows - 1);
+  const fourth = min(first + 3, rows - 1);
+  const a = byRows + step * first;
+  const b = byRows + step * second;
+  const c = byRows + step * third;
+  const d = byRows + step * fourth;
+  for (let col = 0, other = byRows; col <= fourth; col++, other += step) {
+    let inA: u64 = 0,
+      inB: u64 = 0,
+      inC: u64 = 0,
+      inD: u64 = 0;
+    let at: usize = 0;
+    do {
+      const bits = load<u64>(other + at);
+      inA += popcnt(bits & load<u64>(a + at));
+      inB += popcnt(bits & load<u64>(b + at));
+      inC += popcnt(bits & load<u64>(c + at));
+      inD += popcnt(bits & load<u64>(d + at));
+    } while ((at += 8) < step);
+    set<f32>(out, first * rows + col, <f32>(<i32>inA));
+    set<f32>(out, second * rows + col, <f32>(<i32>inB));
+    set<f32>(out, third * rows + col, <f32>(<i32>inC));
+    set<f32>(out, fourth * rows + col, <f32>(<i32>inD));
+  }
 }
 
 /** out += A·x */

@@ -16,7 +16,7 @@ import { fillNormal, norm, normalise } from '../../linalg/vector.js';
 import { bindMatrix } from '../../operators/dense.js';
 import { estimateNorm } from '../../operators/norm.js';
 import type { BoundMaps } from '../../operators/operator.js';
-import type { Floats } from '../../wasm/array.js';
+import type { Floats, Pixels } from '../../wasm/array.js';
 import { affine, combine } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import type { Whitening, WhiteningRequest } from '../patterns.js';
@@ -81,23 +81,25 @@ function roundingOf(gram: Matrix<Floats>, E: Matrix<Floats>): number {
   });
 }
 
+function meanRowOf(scope: Scope, E: Matrix<Floats>): Pixels {
+  const totals = scope.allocate('f32', E.cols);
+  bindMatrix(E).adjoint(totals, scope.allocate('f32', E.rows).fill(1));
+  return totals.set(totals.view().map((total) => total / E.rows));
+}
+
 function buildSystem(owner: Scope, masks: Matrix<Floats>, { kept, shifted }: DenseRequest): System {
   const E = allocateMatrix(owner, 'f32', kept?.length ?? masks.rows, masks.cols);
   for (let row = 0; row < E.rows; row++) rowOf(E, row).set(rowOf(masks, kept?.[row] ?? row));
   const unit = normalise(E.data);
-  const wide = E.rows <= E.cols;
-  const meanMask = owner.zeros('f32', E.cols);
-  if (shifted) {
-    bindMatrix(E).adjoint(meanMask, owner.allocate('f32', E.rows).fill(1));
-    meanMask.set(meanMask.view().map((total) => total / E.rows));
-  }
-  const asBits = wide && E.rows >= LEAST_ROWS_AS_BITS;
-  const products = (asBits && bindTwoLevels(owner, E, meanMask)) || bindMatrix(E);
-  for (let row = 0; shifted && row < E.rows; row++)
-    combine(rowOf(E, row), 1, rowOf(E, row), -1, meanMask);
+  const meanMask = shifted ? meanRowOf(owner, E) : undefined;
   const size = Math.min(E.rows, E.cols);
   const gram = allocateMatrix(owner, 'f32', size, size);
-  (wide ? gramOfRows : gramOfColumns)(gram, E);
+  const wide = E.rows <= E.cols;
+  const asBits = wide && size >= LEAST_ROWS_AS_BITS && bindTwoLevels(owner, E, meanMask, gram);
+  for (let row = 0; meanMask && row < E.rows; row++)
+    combine(rowOf(E, row), 1, rowOf(E, row), -1, meanMask);
+  if (!asBits) (wide ? gramOfRows : gramOfColumns)(gram, E);
+  const products = asBits || bindMatrix(E);
   const largestEigenvalue = estimateNorm(bindMatrix(gram), 'f32', { maxIterations: 6 });
   const safeRidge = wide ? WIDE_MARGIN * largestEigenvalue : TALL_MARGIN * roundingOf(gram, E);
   return { E, products, unit, gram, trace: norm(E.data) ** 2, largestEigenvalue, safeRidge };
