@@ -1,3 +1,4 @@
+import { exportedNames } from './assembly-entry.js';
 import { partName } from './parts.js';
 
 function declaration({ name, type, element }) {
@@ -16,8 +17,8 @@ function binding({ file, doc, name, generic, parameters, result }) {
   // Without an array to take its precision from, a generic function serves other kernels only.
   if (generic && !lead) return '';
   const declared = parameters.filter(({ type }) => type !== 'Length').map(declaration);
-  const raw = `${partName(file)}().${name}`;
-  const target = generic ? `(kind === 'f32' ? ${raw}_f32 : ${raw}_f64)` : raw;
+  const [raw, wide] = exportedNames({ name, generic }).map((each) => `${partName(file)}().${each}`);
+  const target = generic ? `(kind === 'f32' ? ${raw} : ${wide})` : raw;
   const call = `${target}(${parameters.map((each) => argument(each, parameters)).join(', ')})`;
   const [type, statement] = {
     void: ['void', call],

@@ -3,8 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { sum } from '../../src/wasm/kernels.js';
 import { loadPart } from '../../src/wasm/module.js';
 import { withScope } from '../../src/wasm/scope.js';
+import { byName } from './raw.js';
 
-const { probeRead, probeWrite, tableAddress, takeFaults, ...raw } = loadPart('');
+const raw = byName(loadPart(''));
+const { probeRead, probeWrite, tableAddress, takeFaults } = raw;
 const spare = raw.allocateBytes(128);
 
 function expectFault(action, access) {

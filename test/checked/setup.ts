@@ -5,6 +5,7 @@ import * as builtArrays from '../../dist/wasm/array.js';
 import * as built from '../../dist/wasm/module.js';
 import * as sourceArrays from '../../src/wasm/array.js';
 import * as source from '../../src/wasm/module.js';
+import { byName } from './raw.js';
 
 const module = new WebAssembly.Module(readFileSync('build/checked/kernels.wasm'));
 
@@ -13,7 +14,7 @@ for (const [{ setWasmModule, loadPart }, { WasmArray }] of [
   [built, builtArrays],
 ]) {
   setWasmModule(module);
-  const { checkRange, takeFaults } = loadPart('');
+  const { checkRange, takeFaults } = byName(loadPart(''));
 
   // A typed array keeps to its bounds by itself, but its block may have been freed.
   const { view } = WasmArray.prototype;
