@@ -1,7 +1,7 @@
 // The mask families: how good their pictures are, and their time beside scrambled Hadamard's.
-import { createCamera, reconstruct, type CameraOptions } from 'sparsight';
+import { createCamera, reconstruct, testScene, type CameraOptions } from 'sparsight';
 import { loadPicture, set11Small } from '../data.js';
-import { atLeast, atMost, time, type Row } from '../harness.js';
+import { atLeast, atMost, formatTime, time, type Row } from '../harness.js';
 import { meanPsnr } from '../scores.js';
 
 type Masks = Omit<CameraOptions, 'width' | 'height'>;
@@ -43,4 +43,20 @@ export default function* families(): Iterable<Row> {
       1.5,
       'x the time of scrambled Hadamard',
     );
+
+  const dense = createCamera({
+    width: 128,
+    height: 128,
+    patterns: 'bernoulli',
+    readout: 'binary',
+    rate: 0.25,
+  });
+  const readings = dense.measure(testScene({ width: 128 }));
+  const start = performance.now();
+  reconstruct(dense, readings);
+  const [first, later] = [performance.now() - start, time(() => reconstruct(dense, readings), 3)];
+  yield {
+    job: 'A matrix of 0/1 masks, 128², 25%: the first capture; each later one',
+    measured: `${formatTime(first)}; ${formatTime(later)}`,
+  };
 }

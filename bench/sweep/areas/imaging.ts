@@ -33,8 +33,8 @@ function stepFlops(stage: string, { quality, method }: ReconstructOptions): numb
   if (stage !== 'message-passing') return WAVELETS + 10;
   // Each of four components takes an exponential, at 12 operations, and 30 more for its moments.
   const mixture = 4 * (12 + 30);
-  // A tree adds two logarithms for each, and 6 operations for each of the 16 transitions.
-  return WAVELETS + mixture + (method === 'tree-gamp' ? 4 * 2 * 12 + 6 * 16 : 0);
+  // At every third step, a tree adds two logarithms for each, and 6 operations for each of the 16 transitions.
+  return WAVELETS + mixture + (method === 'tree-gamp' ? (4 * 2 * 12 + 6 * 16) / 3 : 0);
 }
 
 /** Products with the masks in one step. A greedy fit takes about 4 iterations, and CoSaMP makes two. */
