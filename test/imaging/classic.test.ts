@@ -138,7 +138,7 @@ describe('options', () => {
 
   test.each(['omp', 'cosamp'])('%s keeps `sparsity` coefficients, beside the level', (method) => {
     const kept = ({ data }) => data.filter((value) => Math.abs(value) > 1e-4).length;
-    // With 0/1 masks, a last step towards the mean reading may add a little to every coefficient.
+    // Without pairs, a last step towards the mean reading may add a little to every coefficient.
     const paired = createCamera({ width: 32, height: 32, rate: 0.3, readout: 'paired' });
     const pairs = paired.measure(testScene({ width: 32, height: 32 }));
     const run = (options) => reconstruct(paired, pairs, { method, sparsity: 20, ...options }).image;
