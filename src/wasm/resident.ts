@@ -3,6 +3,9 @@
 const MOST_BYTES = 256 * 2 ** 20;
 const MOST_ENTRIES = 64;
 
+/** A `lasting` entry counts as this share of one. */
+const LASTING_SHARE = 1 / 64;
+
 /** What an entry's memory belongs to. */
 interface Owner {
   readonly byteLength: number;
@@ -15,6 +18,7 @@ export interface Resident {
   readonly name: string;
   readonly value: unknown;
   readonly owner: Owner;
+  readonly lasting: boolean;
   /** Open scopes that use it. It is never evicted while there are any. */
   users: number;
   /** The value of `uses` when it was last asked for. */
@@ -48,7 +52,7 @@ function nameOf(key: ResidentKey): string {
 /** The entry for `key`, made if need be. Pair each call with `releaseResident`. */
 export function acquireResident(
   key: ResidentKey,
-  make: () => { value: unknown; owner: Owner },
+  make: () => Pick<Resident, 'value' | 'owner' | 'lasting'>,
 ): Resident {
   const name = nameOf(key);
   let entry = entries.get(name);
@@ -78,12 +82,15 @@ export function releaseResident(entry: Resident): void {
 export function evictResidents(maxBytes: number): void {
   if (maxBytes === 0) spared.clear();
   withinBounds = false;
-  const total = (): number => {
-    let bytes = 0;
-    for (const entry of entries.values()) if (!spared.has(entry)) bytes += entry.owner.byteLength;
-    return bytes;
+  const isOver = (): boolean => {
+    let [count, bytes] = [0, 0];
+    for (const entry of entries.values()) {
+      count += entry.lasting ? LASTING_SHARE : 1;
+      if (!spared.has(entry)) bytes += entry.owner.byteLength;
+    }
+    return count > MOST_ENTRIES || bytes > maxBytes;
   };
-  while (entries.size > MOST_ENTRIES || total() > maxBytes) {
+  while (isOver()) {
     let oldest: Resident | undefined;
     for (const entry of entries.values()) {
       const unused = entry.users === 0 && !spared.has(entry);

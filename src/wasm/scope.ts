@@ -67,17 +67,17 @@ export class Scope {
    * Immutable data that outlives this scope in a bounded cache. `build` runs when the key is not
    * there, and allocates from the scope that it is given. Objects in a key count by identity, so
    * they must be the library's own: a user's array may change between calls. The
-   * latest `costly` entry stays even if it is past the bound.
+   * latest `costly` entry stays even if it is past the bound, and there may be many more `lasting` ones than others.
    */
   resident<Value>(
     key: ResidentKey,
     build: (owner: Scope) => Value,
-    { costly = false } = {},
+    { costly = false, lasting = false } = {},
   ): Value {
     const entry = acquireResident(key, () => {
       const owner = new Scope();
       try {
-        return { value: build(owner), owner };
+        return { value: build(owner), owner, lasting };
       } catch (error) {
         owner.close();
         throw error;

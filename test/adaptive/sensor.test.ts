@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import {
   createTreeSensor,
   learnTreeDictionary,
@@ -7,6 +7,7 @@ import {
 } from '../../src/adaptive/index.js';
 import { Random } from '../../src/linalg/random.js';
 import { snr } from '../../src/imaging/index.js';
+import { WasmArray } from '../../src/wasm/array.js';
 import { evictResidents } from '../../src/wasm/resident.js';
 import { expectClose, innerProduct, mean, std } from '../support/arrays.js';
 import { halfTextured, readingOf, scaled, TRAINING } from './support.js';
@@ -229,6 +230,19 @@ test.each([{}, { rule: 'parent' }, { allocation: 'fixed', readout: 'paired' }])(
     expect(evicted).toEqual(kept);
   },
 );
+
+test('many sensors that take turns are not made again at each turn', () => {
+  const sensors = Array.from({ length: 100 }, () => createTreeSensor(HAAR, { count: 20 }));
+  const allocate = vi.spyOn(WasmArray, 'allocate');
+  const allocations = [0, 1, 2, 3, 4].map(() => {
+    allocate.mockClear();
+    for (const sensor of sensors) sensor.record(sensor.next().id, 1);
+    return allocate.mock.calls.length;
+  });
+  allocate.mockRestore();
+  expect(allocations[0]).toBeGreaterThan(sensors.length);
+  expect(allocations.at(-1)).toBe(0);
+});
 
 test('an asynchronous picture is that of the readings at its call, and can be aborted', async () => {
   const [tree, scene] = [{ kind: 'wavelet-tree', width: 16, height: 16 }, TRAINING[0]];

@@ -232,7 +232,8 @@ class Sensor implements TreeSensor {
           chosen: 0,
           read: 0,
         }),
-        { costly: true },
+        // One that was evicted and is wanted again may be among many that take turns.
+        { costly: true, lasting: this.chosenCount > 0 },
       );
       const { slots, values, turns } = this.read;
       const chooseUpTo = (turn: number): void => {
