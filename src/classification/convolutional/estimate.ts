@@ -2,11 +2,12 @@
 // the components as B, the estimate is z = (readings − mean)·Bᵀ(B·Bᵀ + σ²I)⁻¹, where σ² is the
 // detector's noise and the prior's detail on one reading.
 import type { Camera } from '../../camera/camera.js';
-import { Random } from '../../linalg/random.js';
+import { streamOf } from '../../camera/families/draws.js';
 import { copyMatrix, diagonalOf, fillDiagonal, transposeInto } from '../../linalg/block.js';
 import { factorCholesky, solveFactoredMany } from '../../linalg/cholesky.js';
 import { lowerGramOf, matrixProduct, productOf } from '../../linalg/product.js';
-import { fillNormal, norm, rescale, rms } from '../../linalg/vector.js';
+import { norm, rescale, rms } from '../../linalg/vector.js';
+import { drawPlusMinus } from '../../wasm/kernels.js';
 import { withScope, type Scope } from '../../wasm/scope.js';
 import { measureRows } from '../inputs/measure.js';
 import { allocateRows, asRow, copyRows, readRows, type Rows } from '../inputs/rows.js';
@@ -47,8 +48,9 @@ export function estimatorFor(
   noise: number,
 ): Pick<Features, 'mean' | 'map'> {
   return withScope((scope) => {
+    // From the frozen generator, so that a saved model answers alike in every release.
     const probes = allocateRows(scope, PROBES, prior.mean.length);
-    fillNormal(probes.data, new Random(0));
+    drawPlusMinus(probes.data, streamOf(scope, 0));
     const detail = prior.rest * rms(measureRows(scope, camera, probes).data);
     const [mean, map] = [asRow(prior.mean), prior.components].map((rows) =>
       measureRows(scope, camera, copyRows(scope, rows)),
