@@ -33,6 +33,16 @@ test('a DBM classifies pictures, signed ones too', () => {
   expect(errorOf(classifyPictures(gaussian, other.images).labels, other.labels)).toBeLessThan(0.03);
 });
 
+test.each([5, 120])('pictures on a dark level of %d times their range are learned', (level) => {
+  const raised = (pictures) =>
+    pictures.map((image) => ({ ...image, data: image.data.map((value) => 500 * (level + value)) }));
+  const deep = trainDbmClassifier(raised(images), labels, DEEP);
+  const others = { ...unseen, images: raised(unseen.images) };
+  expect(errorOf(classifyPictures(deep, others.images).labels, unseen.labels)).toBeLessThan(0.03);
+  const adapted = trainClassifier(cameraOf(30), raised(images), labels, { dbm: deep });
+  expect(errorOn(adapted, others)).toBeLessThan(0.05);
+});
+
 test("the dissertation's projection is ΦW", () => {
   const camera = cameraOf(8);
   const readings = camera.measure(unseen.images[0]);

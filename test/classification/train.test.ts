@@ -47,7 +47,7 @@ describe('training', () => {
       createCamera({ width, height, count }),
       seen.images,
       seen.labels,
-      { ...SMALL, epochs: 30 },
+      SMALL,
     );
     expect(errorOn(trained, other)).toBeLessThan(0.06);
   });

@@ -12,6 +12,7 @@ import {
   type Steps,
 } from '../../core/iteration.js';
 import { checkSeed } from '../../linalg/random.js';
+import { meanOf } from '../../core/statistics.js';
 import type { Numbers, Raster } from '../../core/types.js';
 import { rescale } from '../../linalg/vector.js';
 import { stepsWithScope, withScope } from '../../wasm/scope.js';
@@ -74,6 +75,12 @@ const FINE_TUNING = { stage: 'fine-tuning on pictures', epochs: 15, rate: 0.01, 
 /** The largest mean squared length of a network's input, for which its learning rate is meant. */
 const INPUT_ENERGY = 100;
 
+/**
+ * Pictures on a high dark level vary by little of their peak. A network's inputs are magnified to the
+ * first of these spreads, and below the second, binary units would be nearly constant.
+ */
+const [LEAST_INPUT_SPREAD, LEAST_BINARY_SPREAD] = [0.1, 0.05];
+
 /** Centres the pixels that are mostly lit. The others keep their zeros, which cost nothing. */
 function inputCoding(sample: Rows): Coding {
   const { rows, cols } = sample;
@@ -85,7 +92,8 @@ function inputCoding(sample: Rows): Coding {
     (total, variance, i) => total + variance + (moments.mean[i] - mean[i]) ** 2,
     0,
   );
-  const spread = new Float32Array(cols).fill(Math.sqrt(Math.max(1, energy / INPUT_ENERGY)));
+  const faintness = Math.min(1, Math.sqrt(energy / cols) / LEAST_INPUT_SPREAD) || 1;
+  const spread = new Float32Array(cols).fill(Math.max(faintness, Math.sqrt(energy / INPUT_ENERGY)));
   return { visible: 'gaussian', mean, spread };
 }
 
@@ -107,7 +115,8 @@ export function learnDbm(
 ): Steps<DbmModel> {
   const { width, height, channels, unit, pictures, training, classes } = examples;
   return stepsWithScope(function* (scope) {
-    const coding = chooseCoding(pictures);
+    const faint = meanOf(columnMoments(pictures).variance) < LEAST_BINARY_SPREAD ** 2;
+    const coding = chooseCoding(pictures, faint ? 'gaussian' : undefined);
     const data = visibleData(scope, pictures, training, coding);
     const couplings = yield* asPart(
       learnDeep(journal, data, coding.visible, pictures.cols, lessons),
