@@ -32,15 +32,10 @@ export function checkNumbers(
     throw new ArgumentRangeError(name, `${length} values`, String(numbers.length), hint);
   }
   checkLimit(name, numbers.length, LIMITS.values, 'values');
-  if (plain) checkItems(name, values);
+  const index = plain ? values.findIndex((value) => typeof value !== 'number') : -1;
+  if (index >= 0)
+    throw new ArgumentTypeError(`${name}[${index}]`, 'a number', describe(numbers[index]));
   return numbers;
-}
-
-function checkItems(name: string, items: unknown[]): void {
-  for (let index = 0; index < items.length; index++) {
-    if (typeof items[index] !== 'number')
-      throw new ArgumentTypeError(`${name}[${index}]`, 'a number', describe(items[index]));
-  }
 }
 
 /** The error for `values[index]`, which is not finite, or too large for the working precision. */
