@@ -47,7 +47,12 @@ function peakBytes(): number {
     };
     const before = run(32);
     console.log(run(1024) - before);`;
-  return Number(execFileSync(process.execPath, ['--input-type=module', '-e', script]));
+  // A process inherits its parent's peak, so a small one goes between.
+  const relay =
+    "child_process.execFileSync(process.execPath, process.argv.slice(1), { stdio: 'inherit' })";
+  return Number(
+    execFileSync(process.execPath, ['-e', relay, '--', '--input-type=module', '-e', script]),
+  );
 }
 
 export default function* pictures(): Iterable<Row> {
