@@ -62,3 +62,19 @@ describe('stating that there is no noise does no harm', () => {
     }
   });
 });
+
+test.each([150, 300])('%d masks that are mostly at an inexact level keep the level', (rows) => {
+  const [width, random] = [25, new Random(rows)];
+  const scene = testScene({ width });
+  const lit = Array.from({ length: rows * width ** 2 }, () => random.uniform() < 0.9);
+  const [exact, inexact] = [
+    [0, 1],
+    [0.1, 0.9],
+  ].map((levels) => {
+    const masks = { rows, cols: width ** 2, data: Float32Array.from(lit, (on) => levels[+on]) };
+    const camera = createCamera({ width, height: width, masks });
+    return reconstruct(camera, camera.measure(scene), { quality: 'fast', noise: 0 }).image;
+  });
+  expect(psnr(inexact, scene)).toBeGreaterThan(psnr(exact, scene) - 0.5);
+  expect(psnr(inexact, scene)).toBeGreaterThan(18);
+});

@@ -81,10 +81,13 @@ function roundingOf(gram: Matrix<Floats>, E: Matrix<Floats>): number {
   });
 }
 
-function meanRowOf(scope: Scope, E: Matrix<Floats>): Pixels {
-  const totals = scope.allocate('f32', E.cols);
-  bindMatrix(E).adjoint(totals, scope.allocate('f32', E.rows).fill(1));
-  return totals.set(totals.view().map((total) => total / E.rows));
+/** Summed in Float64. What rounding left of it in the masks would pass for a reading of zero. */
+function meanRowOf(owner: Scope, E: Matrix<Floats>): Pixels {
+  return withScope((scope) => {
+    const [mean, row] = [0, 1].map(() => scope.zeros('f64', E.cols));
+    for (let i = 0; i < E.rows; i++) combine(mean, 1, mean, 1 / E.rows, row.set(rowOf(E, i)));
+    return owner.copy('f32', mean);
+  });
 }
 
 function buildSystem(owner: Scope, masks: Matrix<Floats>, { kept, shifted }: DenseRequest): System {
