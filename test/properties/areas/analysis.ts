@@ -128,7 +128,10 @@ export default {
       .tuple(sizes, seeds, scaledTypes)
       .map(([length, seed, type]) => [seed, seed + 1].map((s) => scaledNormals(length, s, type))),
     check: (ratio, truth, estimate) =>
-      expect(ratio).toBeCloseTo(-20 * Math.log10(relativeError(estimate, truth)), 6),
+      expect(ratio).toBeCloseTo(
+        -20 * Math.log10(relativeError(estimate, truth)),
+        truth instanceof Float32Array ? 5 : 6,
+      ),
   },
   donohoTanner: {
     args: fc.tuple(shares),
