@@ -73,9 +73,9 @@ export function fillUniform<X extends Floats>(x: X, random: Random, low = -0.5):
   return x;
 }
 
-/** v −= ⟨v, u⟩/⟨u, u⟩·u, which returns that factor. */
-export function removeComponent(v: Floats, u: Floats): number {
-  const factor = dot(v, u) / dot(u, u);
+/** v −= ⟨v, u⟩/⟨u, u⟩·u, which returns that factor. `energy` is ⟨u, u⟩. */
+export function removeComponent(v: Floats, u: Floats, energy = dot(u, u)): number {
+  const factor = dot(v, u) / energy;
   combine(v, 1, v, -factor, u);
   return factor;
 }

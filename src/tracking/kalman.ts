@@ -4,11 +4,10 @@ import { checkInteger, checkOptions } from '../core/check.js';
 import { ArgumentRangeError, ArgumentTypeError, NumericalError } from '../core/errors.js';
 import { maxAbsOf } from '../core/statistics.js';
 import type { Matrix, Numbers } from '../core/types.js';
-import { allocateMatrix, copyMatrix, fillDiagonal } from '../linalg/block.js';
+import { allocateMatrix, copyMatrix, identityMatrix } from '../linalg/block.js';
 import { readMatrix, readResult } from '../linalg/boundary.js';
-import { factorCholesky } from '../linalg/cholesky.js';
+import { factorCholesky, solveFactoredMany } from '../linalg/cholesky.js';
 import { matrixProduct, productOf } from '../linalg/product.js';
-import { solveLowerMany } from '../linalg/triangular.js';
 import type { Floats } from '../wasm/array.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 
@@ -175,13 +174,11 @@ export function createKalmanFilter(options: KalmanOptions): KalmanFilter {
             'a positive definite covariance',
             'one that is not',
           );
-        solveLowerMany(S, Kt);
-        solveLowerMany(S, Kt, true);
+        solveFactoredMany(S, Kt);
         matrixProduct(mean, Kt, surprise, { transposeA: true, beta: 1 });
 
         // Joseph's form, (I − K·H)·P·(I − K·H)ᵀ + K·R·Kᵀ, stays positive under rounding.
-        const rest = { rows: n, cols: n, data: scope.zeros('f64', n * n) };
-        fillDiagonal(rest, () => 1);
+        const rest = identityMatrix(scope, 'f64', n);
         matrixProduct(rest, Kt, H, { transposeA: true, alpha: -1, beta: 1 });
         const next = allocateMatrix(scope, 'f64', n, n);
         matrixProduct(next, productOf(scope, rest, before), rest, { transposeB: true });

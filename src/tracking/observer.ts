@@ -7,18 +7,16 @@
 import { checkList } from '../core/check.js';
 import { isSparsightError, NumericalError } from '../core/errors.js';
 import { Random } from '../linalg/random.js';
-import { norm, rescale, unitFor } from '../linalg/vector.js';
-import type { WasmArray } from '../wasm/array.js';
+import { norm, removeComponent, rescale, unitFor } from '../linalg/vector.js';
+import type { Doubles } from '../wasm/array.js';
 import { combine, dot, maxAbs, narrow } from '../wasm/kernels.js';
 import { withScope, type Scope } from '../wasm/scope.js';
 import type { Sensing, Sensor } from './sensor.js';
 import { paint, type Plane } from './templates/cells.js';
 import type { Template } from './templates/template.js';
 
-type Exact = WasmArray<'f64'>;
-
 /** A vector, with the sum of its squares. */
-interface Direction<Values = Exact> {
+interface Direction<Values = Doubles> {
   values: Values;
   energy: number;
 }
@@ -33,7 +31,7 @@ export interface Observation {
   /** The known foreground's exact correlation with the readings, in standard deviations. */
   knownScore: number;
   /** What is left of the readings. */
-  residual: Exact;
+  residual: Doubles;
   /** Its length. */
   misfit: number;
   /** An estimate of the background's standard deviation. */
@@ -83,7 +81,7 @@ export class Observer<Input> {
     }));
   }
 
-  private measure(scope: Scope, { A }: Sensing, plane: Plane): Exact {
+  private measure(scope: Scope, { A }: Sensing, plane: Plane): Doubles {
     const y = scope.allocate('f32', A.rows);
     A.apply(y, plane.data);
     return scope.copy('f64', y);
@@ -111,7 +109,7 @@ export class Observer<Input> {
   }
 
   /** One frame as y, in a unit that the first frame with any light sets. */
-  convert(scope: Scope, input: Input): Exact {
+  convert(scope: Scope, input: Input): Doubles {
     const raw = this.sensor.input(scope, input);
     const largest = maxAbs(raw);
     if (largest > 0) this.unit ||= unitFor(largest);
@@ -138,7 +136,7 @@ export class Observer<Input> {
   }
 
   /** Compares y, which becomes the residual, with a background and with the foreground that is `known`. */
-  observe(scope: Scope, y: Exact, background?: Float64Array, known?: Plane): Observation {
+  observe(scope: Scope, y: Doubles, background?: Float64Array, known?: Plane): Observation {
     const whitening = this.sensor.bind(scope);
     const { A } = whitening;
     const ignored = this.bindIgnored(scope);
@@ -161,7 +159,7 @@ export class Observer<Input> {
     const expected = known && extend(ignored, this.measure(scope, whitening, known));
     if (expected) {
       const spread = misfit / Math.sqrt(y.length) || 1;
-      fit = takeOut(y, expected);
+      fit = removeComponent(y, expected.values, expected.energy);
       knownScore = (fit * Math.sqrt(expected.energy)) / spread;
       misfit = norm(y);
     }
@@ -176,22 +174,15 @@ export class Observer<Input> {
   }
 }
 
-/** Takes a direction out of v, and returns how many times v held it. */
-function takeOut(v: Exact, { values, energy }: Direction): number {
-  const factor = dot(v, values) / energy;
-  combine(v, 1, v, -factor, values);
-  return factor;
-}
-
 /** Takes orthogonal directions out of v. Returns the energy that went with them, and what is left. */
-function split(v: Exact, basis: Direction[]): { taken: number; left: number } {
+function split(v: Doubles, basis: Direction[]): { taken: number; left: number } {
   let taken = 0;
-  for (const direction of basis) taken += takeOut(v, direction) ** 2 * direction.energy;
+  for (const { values, energy } of basis) taken += removeComponent(v, values, energy) ** 2 * energy;
   return { taken, left: dot(v, v) };
 }
 
 /** Makes v orthogonal to the basis, in place, and adds it to the basis unless it vanishes. */
-function extend(basis: Direction[], v: Exact): Direction | undefined {
+function extend(basis: Direction[], v: Doubles): Direction | undefined {
   const { taken, left } = split(v, basis);
   if (!(left > ROUNDING ** 2 * (taken + left))) return undefined;
   basis.push({ values: v, energy: left });

@@ -2,9 +2,8 @@
 import { firstIndices } from '../../core/indices.js';
 import { meanOf } from '../../core/statistics.js';
 import type { Matrix } from '../../core/types.js';
-import { allocateMatrix, rowOf } from '../../linalg/block.js';
+import { allocateMatrix, rowOf, sumRows } from '../../linalg/block.js';
 import { norm } from '../../linalg/vector.js';
-import { bindMatrix } from '../../operators/dense.js';
 import type { Floats } from '../../wasm/array.js';
 import { affine, combine } from '../../wasm/kernels.js';
 import type { Scope } from '../../wasm/scope.js';
@@ -26,8 +25,7 @@ function balance(
   const { rows, cols } = patterns;
   const E = allocateMatrix(owner, 'f32', rows, cols);
   affine(E.data, 1, patterns.data, light);
-  const mean = owner.allocate('f32', cols);
-  bindMatrix(E).adjoint(mean, owner.allocate('f32', rows).fill(1 / rows));
+  const mean = sumRows(owner.allocate('f32', cols), E, 1 / rows);
   const common = rows * norm(mean) ** 2;
   const usual = (norm(E.data) ** 2 - common) / Math.min(rows - 1, cols);
   const share = rows > 1 && usual > 1e-6 * common ? Math.max(0, 1 - Math.sqrt(usual / common)) : 0;
