@@ -1,4 +1,5 @@
 // A classifier's answers as lines, as a table and as a score.
+import Papa from 'papaparse';
 import { confusionMatrix } from '../../classification/confusion.js';
 import type { Classifications } from '../../classification/index.js';
 import type { Numbers } from '../../core/types.js';
@@ -40,12 +41,14 @@ export function describeAnswer({ input, label, name, probabilities }: Answer): s
   return `${input}: ${name} (${(100 * probabilities[label]).toFixed(1)}%)`;
 }
 
-/** A user's text as a cell. A spreadsheet would run a formula, and may split a cell at ; or a tab. */
-function asCell(text: string): string {
-  const formula = /^\s*[=+\-@]|^[\t\r]/.test(text);
-  if (!formula && !/[",;\t\r\n\ufeff]|^ | $/.test(text)) return text;
-  return `"${formula ? "'" : ''}${text.replaceAll('"', '""')}"`;
-}
+const CSV_FORMAT: Papa.UnparseConfig = {
+  // What a spreadsheet would run. Papa's own pattern misses text of several lines.
+  escapeFormulae: /^\s*[=+\-@]|^[\t\r]/,
+  // Spreadsheets may split a cell at these too, and a formula might follow.
+  quotes: (cell) => /[;\t]/.test(String(cell)),
+};
+
+const asCell = (text: string): string => Papa.unparse([[text]], CSV_FORMAT);
 
 export function* csvParts(all: Answers[], names: string[]): Generator<string> {
   const classes = names.map((name, label) => `,${label},${asCell(name)}`);

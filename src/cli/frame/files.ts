@@ -4,7 +4,6 @@ import fs, { type BigIntStats } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { concerning, UsageError } from './failure.js';
-import { inNaturalOrder } from './natural-order.js';
 import { pause, withCleanUp } from './interruption.js';
 
 export type Content = Uint8Array | string;
@@ -148,9 +147,10 @@ export class Files {
   async list(folder: string): Promise<string[]> {
     await this.protect(folder);
     const names = await concerning(folder, () => fs.readdirSync(folder));
-    return inNaturalOrder(names.filter((name) => !name.startsWith('.'))).map((name) =>
-      join(folder, name),
-    );
+    return names
+      .filter((name) => !name.startsWith('.'))
+      .sort(new Intl.Collator('en', { numeric: true }).compare)
+      .map((name) => join(folder, name));
   }
 
   /** Claims a file, after checking that it can be written. */
